@@ -1,0 +1,42 @@
+package crawl
+
+import (
+	"encoding/json"
+	"time"
+)
+
+// A Record is what a crawl keeps of one page. Its JSON form is one line of the command's output.
+type Record struct {
+	URL        string `json:"url"`
+	FinalURL   string `json:"final_url"`
+	StatusCode int    `json:"status_code"`
+	Title      string `json:"title"`
+	Text       string `json:"text"`
+	// Links has every http(s) link selected, deduplicated, before the hook and the scope.
+	Links []string `json:"links"`
+	// Metadata has the page's description, author, keywords, date and og:* properties.
+	Metadata  map[string]string `json:"metadata"`
+	Depth     int               `json:"depth"`
+	CrawledAt time.Time         `json:"crawled_at"`
+	Label     string            `json:"label"`
+	UserData  json.RawMessage   `json:"user_data"`
+	// Source is the page on which the link to this one was found.
+	Source string `json:"source"`
+	// Rendered says how the page was read: "load", "http" or "in-app".
+	Rendered string `json:"rendered"`
+	// Error says why the page failed.
+	Error string `json:"error,omitempty"`
+	// Data is what the handler saved.
+	Data map[string]any `json:"data,omitempty"`
+	HTML string         `json:"html,omitempty"`
+	// Incomplete is set if the wait gave up on a request that could have drawn more links.
+	Incomplete bool `json:"incomplete,omitempty"`
+	// Dropped lists the links that were not followed, with Options.Explain.
+	Dropped []DroppedLink `json:"dropped,omitempty"`
+}
+
+// A DroppedLink is a link that a crawl did not follow.
+type DroppedLink struct {
+	URL    string `json:"url"`
+	Reason string `json:"reason"`
+}

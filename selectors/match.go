@@ -1,0 +1,17 @@
+package selectors
+
+// A Match is one value that a selector picked from a page, before it is resolved.
+type Match struct {
+	// Value is the attribute as written, or what an XPath yielded as an attribute, a text node or a string.
+	Value string
+	// Attribute is the name of the attribute that held Value, if one did.
+	Attribute string
+	// Text is the element's text, with white space collapsed.
+	Text string
+	// Rel is the element's rel attribute.
+	Rel string
+	// Base is what Value is relative to: the frame's <base>, else its URL. It is empty if neither is known.
+	Base string
+	// Encoding names the frame's character encoding, which a browser uses for a URL's query. Empty means UTF-8.
+	Encoding string
+}
