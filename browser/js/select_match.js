@@ -1,0 +1,68 @@
+// From a selected node to a match, by the same rules as Document.Matches in the selectors package.
+
+/**
+ * The text of elements whose text nodes the last selectNodes gave, since one element can own thousands.
+ * @type {Map<Element, string>}
+ */
+const selectOwnerTexts = new Map();
+
+/**
+ * Returns [value, attribute name, text, rel], or null for an element that lacks the attribute.
+ * @param {Node|string} node A result of selectNodes.
+ * @param {string} attribute With '', an element's value is its text.
+ * @returns {[string, string, string, string]|null}
+ */
+function matchOf(node, attribute) {
+  if (typeof node === 'string') return [node, '', '', ''];
+  if (selectIsText(node)) {
+    const owner = selectParent(node);
+    if (!owner) return [node.data, '', '', ''];
+    return [node.data, '', selectMemo(selectOwnerTexts, owner, () => selectLinkText(owner)), selectRel(owner)];
+  }
+  if (!selectIsElement(node)) {
+    const { value, name, ownerElement: owner } = /** @type {Attr} */ (node);
+    return [value, name, owner ? selectLinkText(owner) : '', owner ? selectRel(owner) : ''];
+  }
+  if (attribute === '') {
+    const text = selectLinkText(node);
+    return [text, '', text, selectRel(node)];
+  }
+  let name = selectHTMLName(node) ? attribute.replace(/[A-Z]/g, (letter) => letter.toLowerCase()) : attribute;
+  let value = Element.prototype.getAttribute.call(node, name);
+  if (value === null && name === 'href' && selectDOM.namespace(node) === 'http://www.w3.org/2000/svg') {
+    name = 'xlink:href';
+    value = node.getAttributeNS('http://www.w3.org/1999/xlink', 'href') ?? node.getAttribute(name);
+  }
+  return value === null ? null : [value, name, selectLinkText(node), selectRel(node)];
+}
+
+/** @param {Element} element */
+function selectRel(element) {
+  return Element.prototype.getAttribute.call(element, 'rel') ?? '';
+}
+
+/**
+ * Returns textContent less scripts and styles, with slots filled and white space collapsed.
+ * @param {Element} element
+ */
+function selectLinkText(element) {
+  let text = '';
+  const pending = selectShownNodes(element).reverse();
+  for (let node; (node = pending.pop()); ) {
+    if (selectIsText(node)) text += node.data;
+    else if (selectIsElement(node) && !['script', 'style'].includes(selectDOM.name(node))) {
+      for (const child of selectShownNodes(node).reverse()) pending.push(child);
+    }
+  }
+  return text.replace(/\s+/g, ' ').trim();
+}
+
+/**
+ * Returns what is assigned to a slot, else the element's children.
+ * @param {Element} element
+ * @returns {Node[]}
+ */
+function selectShownNodes(element) {
+  const assigned = selectHTMLName(element) === 'slot' ? /** @type {HTMLSlotElement} */ (element).assignedNodes() : [];
+  return assigned.length > 0 ? assigned : selectChildNodes(element);
+}

@@ -1,0 +1,57 @@
+package dom
+
+import (
+	"strings"
+
+	"golang.org/x/net/html"
+)
+
+// IsSpace reports whether JavaScript's \s matches r.
+func IsSpace(r rune) bool {
+	switch r {
+	case ' ', '\t', '\n', '\v', '\f', '\r', 0xa0, 0x1680, 0x2028, 0x2029, 0x202f, 0x205f, 0x3000, 0xfeff:
+		return true
+	}
+	return 0x2000 <= r && r <= 0x200a
+}
+
+// Collapse trims text and turns each run of white space into one space.
+func Collapse(text string) string {
+	return strings.Join(strings.FieldsFunc(text, IsSpace), " ")
+}
+
+var invisibles = strings.NewReplacer("\u200b", "", "\u00ad", "")
+
+// Normalize prepares text for a text selector: it drops zero-width spaces and soft hyphens, then collapses.
+func Normalize(text string) string { return Collapse(invisibles.Replace(text)) }
+
+// LowerASCII lowers A to Z only, as HTML and CSS do when they ignore case.
+func LowerASCII(text string) string {
+	return strings.Map(func(r rune) rune {
+		if 'A' <= r && r <= 'Z' {
+			return r + 'a' - 'A'
+		}
+		return r
+	}, text)
+}
+
+// Text returns the collapsed text below n, less that of scripts and styles within it.
+func Text(n *html.Node) string {
+	if only := n.FirstChild; only != nil && only == n.LastChild && only.Type == html.TextNode {
+		return Collapse(only.Data)
+	}
+	var text strings.Builder
+	writeText(&text, n)
+	return Collapse(text.String())
+}
+
+func writeText(text *strings.Builder, n *html.Node) {
+	for child := n.FirstChild; child != nil; child = child.NextSibling {
+		switch {
+		case child.Type == html.TextNode:
+			text.WriteString(child.Data)
+		case child.Data != "script" && child.Data != "style":
+			writeText(text, child)
+		}
+	}
+}
