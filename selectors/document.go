@@ -1,42 +1,114 @@
 package selectors
 
 import (
-	"context"
+	"bytes"
 	"errors"
+	"fmt"
 	"io"
-	"iter"
+	"strings"
 
+	whatwg "github.com/nlnwa/whatwg-url/url"
 	"golang.org/x/net/html"
+
+	"github.com/yoink-browser/yoink/selectors/internal/dom"
 )
 
-// ErrNeedsBrowser means that only a browser can answer this selector on this document.
-var ErrNeedsBrowser = errors.New("needs a browser")
+// ErrTooDeep is ParseHTML's error for a document that nests more deeply than x/net/html reads. A browser reads it.
+var ErrTooDeep = errors.New("the HTML nests more than 512 elements deep, which is the limit without a browser")
 
-// ErrTooDeep means that a document nests more deeply than ParseHTML reads.
-var ErrTooDeep = errors.New("too deep")
-
-// A Document is parsed HTML.
+// A Document is HTML parsed as a browser would parse it, with no script run. It is safe for concurrent use.
 type Document struct {
-	url  string
-	root *html.Node
+	url, base, encoding string
+	tree                *dom.Tree
+	// unseen names content that a browser would search and that is not in tree, if there is any.
+	unseen string
 }
 
-// ParseHTML decodes and parses a document.
+// ParseHTML decodes and parses a document. url is where it came from and contentType is its Content-Type header;
+// either may be empty. It reads all of r, so the caller limits the size.
 func ParseHTML(r io.Reader, url, contentType string) (*Document, error) {
-	root, err := html.Parse(r)
-	return &Document{url, root}, err
+	content, err := io.ReadAll(r)
+	if err != nil {
+		return nil, fmt.Errorf("reading HTML: %w", err)
+	}
+	d := &Document{url: url, base: url}
+	if content, d.encoding, err = decode(content, contentType); err != nil {
+		return nil, fmt.Errorf("decoding HTML as %s: %w", d.encoding, err)
+	}
+	root, err := html.Parse(bytes.NewReader(content))
+	if err != nil {
+		// x/net/html has no error value for this.
+		if strings.Contains(err.Error(), "open stack of elements exceeds") {
+			return nil, ErrTooDeep
+		}
+		return nil, fmt.Errorf("parsing HTML: %w", err)
+	}
+	d.survey(root)
+	d.tree = dom.NewTree(root, inQuirksMode(root))
+	return d, nil
 }
 
-// URL returns the address given to ParseHTML.
+// URL returns the address that was given to ParseHTML.
 func (d *Document) URL() string { return d.url }
 
-// Root returns the tree, which must not be changed.
-func (d *Document) Root() *html.Node { return d.root }
+// Root returns the document node. The tree is shared and must not be changed.
+// As in a browser, a <template> has no children.
+func (d *Document) Root() *html.Node { return d.tree.Node(dom.Root) }
 
-// Encoding names the document's encoding.
-func (d *Document) Encoding() string { return "utf-8" }
+// Encoding returns the WHATWG name of the encoding in which the document was read, such as "utf-8".
+func (d *Document) Encoding() string { return d.encoding }
 
-// Matches yields what sel selects.
-func (d *Document) Matches(ctx context.Context, sel *Selector, attribute string) iter.Seq2[Match, error] {
-	return func(yield func(Match, error) bool) { yield(Match{}, ErrNeedsBrowser) }
+// survey finds the base URL and any unseen content, and empties templates.
+func (d *Document) survey(root *html.Node) {
+	foundBase := false
+	for n := range root.Descendants() {
+		switch {
+		case dom.IsHTML(n, "template"):
+			if _, ok := dom.Attribute(n, "shadowrootmode"); ok {
+				d.unseen = "a declarative shadow root"
+			}
+			n.FirstChild, n.LastChild = nil, nil
+		case dom.IsHTML(n, "iframe") || dom.IsHTML(n, "frame"):
+			if hasInlineDocument(n) {
+				d.unseen = "a frame with its content inline"
+			}
+		case dom.IsHTML(n, "base") && !foundBase:
+			var href string
+			if href, foundBase = dom.Attribute(n, "href"); foundBase {
+				d.base = resolveBase(d.url, href)
+			}
+		}
+	}
+}
+
+func hasInlineDocument(frame *html.Node) bool {
+	srcdoc, _ := dom.Attribute(frame, "srcdoc")
+	src, _ := dom.Attribute(frame, "src")
+	return srcdoc != "" || strings.HasPrefix(dom.LowerASCII(strings.TrimSpace(src)), "data:text/html")
+}
+
+// resolveBase returns the base URL that <base href> sets, or url where a browser would ignore it.
+func resolveBase(url, href string) string {
+	base, err := whatwg.ParseRef(url, href)
+	if err != nil {
+		base, err = whatwg.Parse(href)
+	}
+	if err != nil || base.Scheme() == "data" || base.Scheme() == "javascript" {
+		return url
+	}
+	return base.Href(false)
+}
+
+// inQuirksMode asks the parser, which does not export its verdict: only in quirks mode can a <p> hold a <table>.
+func inQuirksMode(root *html.Node) bool {
+	for n := range root.ChildNodes() {
+		var probe bytes.Buffer
+		if n.Type != html.DoctypeNode || html.Render(&probe, n) != nil {
+			continue
+		}
+		probe.WriteString("<p><table>")
+		parsed, err := html.Parse(&probe)
+		return err != nil || dom.IsHTML(parsed.LastChild.LastChild.LastChild, "p")
+	}
+	return true
 }

@@ -118,11 +118,7 @@ func (p *Plan) parseStep(engine, body string) (*Step, error) {
 	case "css":
 		return p.parseCSS(body)
 	case "xpath":
-		expr, err := xpath1.Parse(body, MaxNesting)
-		if err != nil {
-			return nil, err
-		}
-		return &Step{Kind: XPathStep, XPath: body, String: expr.Type == xpath1.String}, nil
+		return p.parseXPath(body)
 	case "text":
 		text, err := parseText(body)
 		return &Step{Kind: TextStep, Text: text}, err
@@ -142,6 +138,18 @@ func (p *Plan) parseStep(engine, body string) (*Step, error) {
 		return &Step{Kind: VisibleStep, Visible: body == "true"}, nil
 	}
 	return nil, unknownEngine(engine)
+}
+
+func (p *Plan) parseXPath(source string) (*Step, error) {
+	expr, err := xpath1.Parse(source, MaxNesting)
+	if err != nil {
+		return nil, err
+	}
+	step := &Step{Kind: XPathStep, XPath: source, Expr: expr, ScopedExpr: expr, String: expr.Type == xpath1.String}
+	if len(p.Steps) > 0 && strings.HasPrefix(source, "/") {
+		step.ScopedExpr, err = xpath1.Parse("."+source, MaxNesting)
+	}
+	return step, err
 }
 
 func unknownEngine(name string) error {

@@ -1,5 +1,7 @@
 package plan
 
+import "github.com/yoink-browser/yoink/selectors/internal/xpath1"
+
 // A Plan is a parsed selector. Its JSON is what the page script runs.
 type Plan struct {
 	Steps []*Step `json:"steps"`
@@ -27,6 +29,8 @@ type Step struct {
 	// Native is List as plain CSS, if it is that.
 	Native string `json:"native,omitempty"`
 	XPath  string `json:"xpath,omitempty"`
+	// Expr is XPath parsed, and ScopedExpr the same as it is read after >>, where a leading slash starts at the element.
+	Expr, ScopedExpr *xpath1.Expr `json:"-"`
 	// String is set if XPath yields a string and not nodes.
 	String  bool    `json:"string,omitempty"`
 	Text    *Text   `json:"text,omitempty"`

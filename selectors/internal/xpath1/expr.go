@@ -38,6 +38,8 @@ type Expr struct {
 type Step struct {
 	Axis string
 	// Test is a name, "*", or a node type with its brackets, such as "text()".
-	Test       string
+	Test string
+	// LowerTest is a name as HTML spells it.
+	LowerTest  string
 	Predicates []*Expr
 }

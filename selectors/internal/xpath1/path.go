@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/yoink-browser/yoink/selectors/internal/dom"
 )
 
 var (
@@ -77,6 +79,7 @@ func (p *parser) step() (step Step, err error) {
 	if step.Test, err = p.nodeTest(); err != nil {
 		return step, err
 	}
+	step.LowerTest = dom.LowerASCII(step.Test)
 	step.Predicates, err = p.predicates()
 	return step, err
 }
