@@ -18,6 +18,9 @@ var (
 	groupOpening  = regexp.MustCompile(`\(\?(:|=|!|<=|<!|<[\pL_$][\pL\d_$]*>|[ims]*-?[ims]+:)?`)
 	// emptyRepeat finds quantifiers that regexp2 takes and JavaScript does not.
 	emptyRepeat = regexp.MustCompile(`[\^$][*+?]|[*+?]\+`)
+	// strictPiece is an escape, a class or a count that the u flag allows, or else a sign that it does not.
+	strictPiece = regexp.MustCompile(`(?s)\\[pPu]\{[^}]*\}|\\[bBcdDfknrsStuvwWx\d^$\\.*+?()\[\]{}|/]|\[(?:\\.|[^\]\\])*\]|` +
+		`\{\d+(?:,\d*)?\}|(\\.|[{}\]])`)
 )
 
 func isQuoted(s string) bool {
@@ -73,6 +76,11 @@ func checkRegexp(pattern string, unicode bool) error {
 	options := regexp2.ECMAScript
 	if unicode {
 		options |= regexp2.Unicode
+		for _, m := range strictPiece.FindAllStringSubmatch(pattern, -1) {
+			if m[1] != "" {
+				return fmt.Errorf("the u flag does not allow %s there", m[1])
+			}
+		}
 	}
 	_, err := regexp2.Compile(pattern, options)
 	return err
