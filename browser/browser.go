@@ -1,0 +1,126 @@
+package browser
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+
+	"github.com/yoink-browser/yoink/internal/identity"
+	"github.com/yoink-browser/yoink/internal/visit"
+	"github.com/yoink-browser/yoink/internal/weburl"
+)
+
+// pagesPerChromium is how many pages one process opens before a new one takes over, which bounds its slow leaks.
+const pagesPerChromium = 5000
+
+var errClosed = errors.New("the browser is closed")
+
+// A Browser opens pages. If its Chromium dies, the next page starts another.
+type Browser struct {
+	settings *settings
+	life     context.Context
+	end      context.CancelFunc
+	running  sync.WaitGroup
+
+	mu      sync.Mutex
+	current *chromium
+	// startErr is kept if the very first start failed, since every later one would too.
+	startErr error
+}
+
+// New starts a browser. ctx limits the start alone: the browser runs until Close, or until this process ends.
+func New(ctx context.Context, opts Options) (*Browser, error) {
+	id, err := identity.New(identity.Config(opts.Identity))
+	if err != nil {
+		return nil, err
+	}
+	b, err := Lazy(opts, id)
+	if err != nil {
+		return nil, err
+	}
+	c, err := b.chromium(ctx)
+	if err != nil {
+		return nil, errors.Join(err, b.Close())
+	}
+	c.leave()
+	return b, nil
+}
+
+// Lazy returns a Browser that starts with its first page. It is for package load: its parameter is internal.
+func Lazy(opts Options, id *identity.Identity) (*Browser, error) {
+	s, err := newSettings(opts, id)
+	if err != nil {
+		return nil, err
+	}
+	b := &Browser{settings: s}
+	b.life, b.end = context.WithCancel(context.Background())
+	return b, nil
+}
+
+// Open loads a page and returns when it is ready. A status of 400 and up is no error: see Page.StatusCode.
+func (b *Browser) Open(ctx context.Context, url string) (*Page, error) {
+	href, err := weburl.Resolve("", url)
+	if err != nil {
+		return nil, err
+	}
+	if !weburl.IsHTTP(href) {
+		return nil, fmt.Errorf("%s is not an http or https URL", weburl.Mask(href))
+	}
+	b.settings.identity.Trust(href)
+	return b.Visit(ctx, &visit.Plan{URL: href, MaxSize: visit.DefaultMaxPageSize})
+}
+
+// Visit opens a page by a plan. It is for package load: its parameter is internal.
+func (b *Browser) Visit(ctx context.Context, plan *visit.Plan) (*Page, error) {
+	c, err := b.chromium(ctx)
+	if err != nil {
+		return nil, err
+	}
+	page := &Page{chromium: c, plan: plan}
+	if err := page.open(ctx); err != nil {
+		_ = page.Close() // it has nothing to report
+		return nil, err
+	}
+	return page, nil
+}
+
+// chromium returns a running Chromium, which the caller must leave.
+func (b *Browser) chromium(ctx context.Context) (*chromium, error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	switch {
+	case b.life.Err() != nil:
+		return nil, errClosed
+	case b.startErr != nil:
+		return nil, b.startErr
+	case b.current != nil && b.current.enter():
+		return b.current, nil
+	}
+	c, err := startChromium(ctx, b, b.current != nil)
+	if err != nil {
+		if ctx.Err() != nil {
+			return nil, context.Cause(ctx)
+		}
+		err = &visit.StartError{Err: err}
+		if b.current == nil {
+			b.startErr = err
+		}
+		return nil, err
+	}
+	b.current = c
+	if !c.enter() {
+		return nil, visit.ErrBrowserLost
+	}
+	return c, nil
+}
+
+// Close closes every page, stops the browser and removes its temporary files.
+func (b *Browser) Close() error {
+	b.end()
+	// A start in progress must be counted before the wait.
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.running.Wait()
+	return nil
+}

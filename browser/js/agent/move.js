@@ -1,0 +1,41 @@
+// Moves a loaded app to another route, and gathers the evidence that it went there.
+
+/** What the document showed before the move. */
+let beforeMove = { title: "", look: 0, links: /** @type {Map<Element, string | null>} */ (new Map()) };
+
+function lookOfPage() {
+  sweep();
+  return view.roots.reduce((hash, root) => hashOf((root instanceof Document ? root.body : root)?.textContent ?? "", hash), view.linkHash);
+}
+
+/** @param {string} url */
+agent.move = (url) => {
+  const oldURL = location.href;
+  beforeMove = { title: document.title, look: lookOfPage(), links: new Map(deepAll("a[href]").map((link) => [link, link.getAttribute("href")])) };
+  freshAccount();
+  ledger.flags.clear();
+  view.titleWritten = false;
+  // Some routers ignore an entry whose state is null.
+  history.replaceState({}, "", url);
+  dispatchEvent(new PopStateEvent("popstate", { state: {} }));
+  if (new URL(oldURL).hash !== location.hash) dispatchEvent(new HashChangeEvent("hashchange", { oldURL, newURL: url }));
+};
+
+/**
+ * Names an element's place by its ancestors' tags and ids, with numbers left out.
+ * @param {Element} element
+ */
+function placeOf(element) {
+  let place = "";
+  for (let node = /** @type {Element | null} */ (element); node; node = node.parentElement) {
+    place += `${node.localName}#${node.getAttribute("id") ?? ""}<`;
+  }
+  return place.replace(/\d+/g, "");
+}
+
+agent.moved = () => ({
+  redrew: lookOfPage() !== beforeMove.look,
+  retitled: view.titleWritten || document.title !== beforeMove.title,
+  // Links that outlived the move are the app's frame, or else left over from the last route.
+  survivors: [...new Set(deepAll("a[href]").filter((link) => beforeMove.links.get(link) === link.getAttribute("href")).map(placeOf))],
+});

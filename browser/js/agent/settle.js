@@ -1,0 +1,166 @@
+// Waits until the document has no work left. Go decides what has been waited for long enough.
+
+/**
+ * @typedef {object} Patience
+ * @property {string} site the registrable domain of the tab's page
+ * @property {string[]} kinds of work to pass over
+ * @property {string[]} keys of work to pass over
+ * @property {string[]} ids of work to give up on for good
+ * @property {number} maxWait in milliseconds
+ * @property {number} refresh the longest delay of a meta refresh to sit out, in seconds
+ * @property {boolean} forceLoad fire the load event that a stalled request is holding back
+ */
+
+/** An animation is taken to be endless after this many frames that drew no link. */
+const FRUITLESS_FRAMES = 40;
+/** An interval may be checking on something for this long before it acts. */
+const YOUNG_INTERVAL_MS = 1500;
+/** A frame out of sight gets no animation frames, so they are not waited for longer than this. */
+const THROTTLED_FRAME_MS = 300;
+/** How long a worker or socket gets to answer a message. */
+const REPLY_MS = 2000;
+/** The task queue counts as drained after this many lowest-priority tasks in a row find nothing new. */
+const QUIET_TASKS = 3;
+/** A page with no links has something to show if it has this much text. */
+const SUBSTANTIAL_TEXT = 200;
+
+let contentLoaded = false;
+let loadForced = false;
+addEventListener("DOMContentLoaded", () => ((contentLoaded = view.unswept = true), stir()));
+addEventListener("load", stir);
+
+/**
+ * @param {Work} work
+ * @param {string} site
+ */
+function kindOf(work, site) {
+  if (work.kind !== "request") return work.kind;
+  const host = URL.parse(work.url)?.hostname ?? "";
+  return !host || host === site || host.endsWith("." + site) ? "request" : "foreign";
+}
+
+/**
+ * @param {Work} work
+ * @param {Patience} patience
+ */
+function holds(work, patience) {
+  if (work.ignored || patience.kinds.includes(kindOf(work, patience.site)) || patience.keys.includes(work.key)) return false;
+  const now = performance.now();
+  const age = now - work.since;
+  switch (work.kind) {
+    case "frame":
+      return view.framesSinceProgress < FRUITLESS_FRAMES && (window === top || age < THROTTLED_FRAME_MS);
+    case "interval":
+      return !work.ticked || work.polls || age < YOUNG_INTERVAL_MS || view.linkCount === 0 ||
+        now - view.linksChangedAt < 1.5 * (work.period ?? 0);
+    case "reply":
+      return age < REPLY_MS;
+    case "open":
+      return view.linkCount === 0;
+    default:
+      return true;
+  }
+}
+
+/** @param {Patience} patience */
+function holding(patience) {
+  return [...ledger.pending.values()].filter((work) => holds(work, patience));
+}
+
+/**
+ * Starts a wait for the next frame, in which the page's observers will report.
+ * @param {Patience} patience
+ */
+function awaitObservers(patience) {
+  const keys = [...ledger.observers].filter((key) => !patience.keys.includes(key));
+  if (!view.undrawn || !keys.length || patience.kinds.includes("frame")) return;
+  view.undrawn = false;
+  const ids = keys.map((key) => {
+    const id = `observer ${key} ${ledger.activity}`;
+    ledger.pending.set(id, { id, kind: "frame", url: "", key, since: performance.now() });
+    return id;
+  });
+  requestAnimationFrame(() => (ids.forEach(endWork), stir()));
+}
+
+/** @param {number} longest in seconds */
+function refreshIsDue(longest) {
+  const content = document.querySelector("meta[http-equiv=refresh i]")?.getAttribute("content") ?? "";
+  const [, delay, target] = /^\s*([\d.]+)\s*[;,\s]\s*(?:url\s*=\s*)?['"]?([^'"]+)/i.exec(content) ?? [];
+  const next = target && URL.parse(target, document.baseURI);
+  return !!next && next.protocol.startsWith("http") && next.href !== location.href && parseInt(delay) <= longest;
+}
+
+/** @param {number} milliseconds */
+function nextStir(milliseconds) {
+  return new Promise((resolve) => {
+    const timer = setTimeout(resolve, milliseconds);
+    ledger.wake = () => (clearTimeout(timer), (ledger.wake = () => {}), resolve(undefined));
+  });
+}
+
+/**
+ * A quiet period on the clock says nothing when the CPU is busy. An empty task queue does.
+ * @param {Patience} patience
+ */
+async function drained(patience) {
+  const deadline = performance.now() + patience.maxWait;
+  const stalled = () => document.readyState === "loading" || holding(patience).length > 0;
+  for (let quiet = 0; quiet < QUIET_TASKS; ) {
+    const left = deadline - performance.now();
+    if (left <= 0) return false;
+    if (stalled()) {
+      quiet = 0;
+      // Some work stops holding with age, which nothing announces.
+      await nextStir(Math.min(left, 100));
+      if (view.linkCount === 0 && ledger.pending.size > 0 && holding(patience).every((work) => work.kind !== "request")) sweep();
+      continue;
+    }
+    const before = ledger.activity;
+    sweep();
+    awaitObservers(patience);
+    const ran = await Promise.race([
+      scheduler.postTask(() => true, { priority: "background" }),
+      nextStir(left),
+    ]);
+    quiet = ran && ledger.activity === before ? quiet + 1 : 0;
+  }
+  return true;
+}
+
+/** @param {Patience} patience */
+agent.settle = async (patience) => {
+  for (const id of patience.ids) Object.assign(ledger.pending.get(id) ?? {}, { ignored: true });
+  if (patience.forceLoad && !loadForced && document.readyState === "interactive") {
+    loadForced = true;
+    dispatchEvent(new Event("load"));
+  }
+  const idle = await drained(patience);
+  sweep();
+  const now = performance.now();
+  const text = view.linkCount > 0 ? "" : visibleText();
+  return {
+    idle,
+    parsed: contentLoaded || document.readyState === "complete",
+    loaded: loadForced || document.readyState === "complete",
+    links: view.linkCount,
+    linkChanges: view.linkChanges,
+    substantial: text.length >= SUBSTANTIAL_TEXT,
+    blank: view.linkCount === 0 && text === "" && document.querySelector("script[src], script[type=module]") !== null,
+    refreshing: refreshIsDue(patience.refresh),
+    pending: holding(patience).slice(0, 200).map((work) => ({ id: work.id, kind: kindOf(work, patience.site), url: work.url, age: now - work.since })),
+    flags: [...ledger.flags],
+    url: location.href,
+  };
+};
+
+/** Starts the account of work anew, before a scroll, a click or a move to another route. */
+function freshAccount() {
+  for (const work of ledger.pending.values()) work.ignored = true;
+  ledger.ended.clear();
+  ledger.repeats.clear();
+  view.framesSinceProgress = 0;
+  view.undrawn = true;
+}
+
+agent.outcomes = workOutcomes;

@@ -1,0 +1,154 @@
+// The agent runs in a world of its own, where page scripts can't reach it.
+// This file keeps the ledger of the work that the hooks report.
+
+/**
+ * @typedef {object} Work
+ * @property {string} id
+ * @property {string} kind
+ * @property {string} url of a request or stream
+ * @property {string} key the same for the same work on another page of the site
+ * @property {number} since
+ * @property {boolean} [ignored]
+ * @property {number} [period] of an interval
+ * @property {boolean} [ticked]
+ * @property {boolean} [polls] an interval that makes requests
+ */
+
+/** A request is a poll from this repeat on. */
+const POLL_REPEATS = 3;
+/** A request that starts this soon after a timer is taken to be that timer's doing. */
+const TIMER_TRAIL_MS = 5;
+
+const ledger = {
+  /** @type {Map<string, Work>} */
+  pending: new Map(),
+  /** The count of changes to the page when work with each key first ended. @type {Map<string, number>} */
+  ended: new Map(),
+  /** @type {Map<string, number>} */
+  repeats: new Map(),
+  /** Where the page's intersection and resize observers were set up. @type {Set<string>} */
+  observers: new Set(),
+  /** @type {Set<string>} */
+  flags: new Set(),
+  /** Addresses that the page tried to go to while it was explored. @type {string[]} */
+  attempts: [],
+  /** Counts everything that happens, so that the wait can tell when nothing does. */
+  activity: 0,
+  firedAt: -Infinity,
+  /** The interval whose callback is running. @type {Work | undefined} */
+  ticking: undefined,
+  wake() {},
+};
+
+const documentAddress = location.href.split("#")[0];
+
+function stir() {
+  ledger.activity++;
+  ledger.wake();
+}
+
+/** @param {string} text */
+function hashOf(text, hash = 0) {
+  for (let i = 0; i < text.length; i++) hash = (Math.imul(hash, 31) + text.charCodeAt(i)) | 0;
+  return hash;
+}
+
+/**
+ * Names a timer by its delay and the page's frames in its stack trace, less the page's own address.
+ * @param {string} trace
+ */
+function callKey(trace) {
+  if (!trace) return "";
+  const frames = trace.split("\n").filter((line) => line.includes("://"));
+  if (!frames.length) return "";
+  return `${parseFloat(trace)}@${hashOf(frames.slice(0, 4).join().replaceAll(documentAddress, ""))}`;
+}
+
+/** @param {string} name */
+function repeated(name) {
+  const count = (ledger.repeats.get(name) ?? 0) + 1;
+  ledger.repeats.set(name, count);
+  return count >= POLL_REPEATS;
+}
+
+/**
+ * @param {string} id
+ * @param {string} kind
+ * @param {string} detail a URL or a stack trace
+ */
+function beginWork(id, kind, detail) {
+  /** @type {Work} */
+  const work = { id, kind, url: "", key: "", since: performance.now() };
+  if (kind === "timer" || kind === "interval" || kind === "frame") {
+    work.key = callKey(detail);
+    work.period = parseFloat(detail) || 0;
+  } else if (detail) {
+    work.url = URL.parse(detail, document.baseURI)?.href ?? detail;
+    work.key = work.url.split(/[?#]/)[0];
+  }
+  if (kind === "request") {
+    const timed = work.since - ledger.firedAt < TIMER_TRAIL_MS;
+    if (repeated(timed ? work.key : work.url)) work.kind = "poll";
+    if (ledger.ticking) ledger.ticking.polls = true;
+  } else if (kind === "body") {
+    const polled = Math.max(ledger.repeats.get(work.key) ?? 0, ledger.repeats.get(work.url) ?? 0) >= POLL_REPEATS;
+    work.kind = polled ? "poll" : "request";
+  }
+  ledger.pending.set(id, work);
+}
+
+/** @param {Work} work */
+function noteEnding(work) {
+  if (work.key && !ledger.ended.has(work.key)) ledger.ended.set(work.key, view.changes);
+}
+
+/** @param {string} id */
+function endWork(id) {
+  const work = ledger.pending.get(id);
+  if (!work) return;
+  ledger.pending.delete(id);
+  if (work.kind === "frame") countFrame();
+  if (work.kind === "request") view.framesSinceProgress = 0;
+  noteEnding(work);
+}
+
+/** @param {string} id */
+function noteTick(id) {
+  const work = ledger.pending.get(id);
+  if (!work) return;
+  noteEnding(work);
+  work.ticked = true;
+  ledger.ticking = work;
+  ledger.firedAt = performance.now();
+  scheduler.postTask(() => (ledger.ticking = undefined), { priority: "user-blocking" });
+}
+
+performance.addEventListener(config.channel, (event) => {
+  const [verb, id, kind, ...rest] = /** @type {CustomEvent<string>} */ (event).detail.split("\t");
+  const detail = rest.join("");
+  switch (verb) {
+    case "begin": beginWork(id, kind, detail); break;
+    case "end": endWork(id); break;
+    case "tick": noteTick(id); break;
+    case "fire": ledger.firedAt = performance.now(); return;
+    case "flag": ledger.flags.add(id); return;
+    case "attempt": ledger.attempts.push(URL.parse(detail, document.baseURI)?.href ?? detail); break;
+    case "observe": ledger.observers.add(callKey(detail)); view.undrawn = true; break;
+    case "shadow": view.hasShadows = view.unswept = true; break;
+  }
+  stir();
+});
+
+/** Returns the keys of the work that came before the page's last change, and of the work that came to nothing. */
+function workOutcomes() {
+  const useful = [];
+  const fruitless = [];
+  for (const [key, changes] of ledger.ended) {
+    if (changes < view.changes) useful.push(key);
+    else fruitless.push(key);
+  }
+  for (const work of ledger.pending.values()) {
+    if (work.key && !ledger.ended.has(work.key)) fruitless.push(work.key);
+  }
+  return { useful, fruitless };
+}

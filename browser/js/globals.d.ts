@@ -1,0 +1,14 @@
+/** Set by Go around each bundle. */
+declare const config: {
+  /** Names the events between the page's world and the agent's. */
+  channel: string;
+  images: boolean;
+  explore: boolean;
+  /** Items to put in each origin's local storage. */
+  localStorage: Record<string, Record<string, string>>;
+};
+
+/** The functions that Go calls in the agent's world. */
+declare const agent: Record<string, Function>;
+
+declare const scheduler: { postTask(task: () => void, options: { priority: string }): Promise<void> };

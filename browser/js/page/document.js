@@ -1,0 +1,70 @@
+// What the page does to its document and window: shadow roots, images, storage, errors and popups.
+
+/** Makes closed roots open to the agent, while the page still sees them as closed. */
+function hookShadowRoots() {
+  const closed = weakTable();
+  wrap(Element.prototype, "attachShadow", (native, host, args) => {
+    let root;
+    if (args[0]?.mode === "closed") {
+      try {
+        root = apply(native, host, [{ ...args[0], mode: "open" }]);
+        closed.set(root, true);
+      } catch {
+        // A declarative root can be attached again only in its own mode.
+      }
+    }
+    root ??= apply(native, host, args);
+    tell("shadow");
+    return root;
+  });
+  wrapAccessor(Element.prototype, "shadowRoot", "get", (native, self, args) => {
+    const root = apply(native, self, args);
+    return root && closed.get(root) ? null : root;
+  });
+  wrapAccessor(ShadowRoot.prototype, "mode", "get", (native, self, args) => (closed.get(self) ? "closed" : apply(native, self, args)));
+}
+
+/** Images are not fetched, so a page that preloads one is told that it came. The agent does so for those in the document. */
+function hookImages() {
+  wrapAccessor(HTMLImageElement.prototype, "src", "set", (native, image, args) => {
+    apply(native, image, args);
+    if (image.ownerDocument !== document) return;
+    nativeSetTimeout(() => image.isConnected || apply(nativeDispatch, image, [new NativeCustomEvent("load")]));
+  });
+  wrap(HTMLImageElement.prototype, "decode", async () => {});
+}
+
+function hookStorage() {
+  const items = config.localStorage[location.origin];
+  try {
+    for (const name in items) if (localStorage.getItem(name) === null) localStorage.setItem(name, items[name]);
+  } catch {
+    // A sandboxed frame has no storage.
+  }
+  /** @type {(flag: string) => Wrapper} */
+  const flagging = (flag) => (native, self, args) => (tell("flag", flag), apply(native, self, args));
+  wrapAccessor(Document.prototype, "cookie", "set", flagging("cookies"));
+  wrapAccessor(window, "cookieStore", "get", flagging("cookies"));
+  wrapAccessor(window, "sessionStorage", "get", flagging("tabStorage"));
+  wrapAccessor(window, "name", "set", flagging("tabStorage"));
+}
+
+function hookErrors() {
+  const threw = () => tell("flag", "threw");
+  listen(window, "error", threw);
+  listen(window, "unhandledrejection", threw);
+  // Frameworks catch what a view throws, and log it.
+  wrap(console, "error", (native, self, args) => {
+    for (let i = 0; i < args.length; i++) if (args[i] instanceof NativeError) threw();
+    return apply(native, self, args);
+  });
+}
+
+function hookPopups() {
+  wrap(window, "open", (native, self, args) => {
+    const target = `${args[1] ?? ""}`;
+    const inPlace = target === "_self" || target === "_top" || target === "_parent" || /** @type {any} */ (window)[target]?.window;
+    if (inPlace) return apply(native, self, args);
+    return config.explore && exploring ? decoyWindow(args[0]) : null;
+  });
+}

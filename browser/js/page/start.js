@@ -1,0 +1,15 @@
+// A frame's first document can hand its window on to the next one, so the hooks may be in place already.
+if (apply(nativeDispatch, bus, [new NativeCustomEvent(config.channel + "hooked", { cancelable: true })])) {
+  listen(bus, config.channel + "hooked", (event) => event.preventDefault());
+  hookTimers();
+  hookBackgroundWork();
+  hookRequests();
+  hookStreams();
+  hookServiceWorkers();
+  hookShadowRoots();
+  hookStorage();
+  hookErrors();
+  hookPopups();
+  if (!config.images) hookImages();
+  if (config.explore) hookClicks();
+}

@@ -1,0 +1,156 @@
+package browser
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"iter"
+	"time"
+
+	"github.com/yoink-browser/yoink/internal/enough"
+	"github.com/yoink-browser/yoink/internal/visit"
+	"github.com/yoink-browser/yoink/selectors"
+)
+
+// errEnough ends a selection whose reader wants no more.
+var errEnough = errors.New("enough links")
+
+// A selection is one run of a selector over a page, through all its scrolling and clicking.
+type selection struct {
+	page      *Page
+	selector  *selectors.Selector
+	attribute string
+	yield     func(selectors.Match, error) bool
+	// number is 0 if the page is read only once.
+	number int
+	// seen has the base and value of each match of the earlier steps.
+	seen     map[[2]string]bool
+	deadline time.Time
+	timers   timerRecord
+}
+
+// Matches yields the attribute of each element that the selector picks, in every frame. With an empty
+// attribute it yields their text. Otherwise it goes on to scroll, click and explore as the options
+// say, and yields each new value once, for as long as the caller wants more.
+func (p *Page) Matches(ctx context.Context, selector *selectors.Selector, attribute string) iter.Seq2[selectors.Match, error] {
+	return func(yield func(selectors.Match, error) bool) {
+		s := &selection{page: p, selector: selector, attribute: attribute, yield: yield}
+		if err := s.run(ctx); err != nil && !errors.Is(err, errEnough) {
+			yield(selectors.Match{}, err)
+		}
+	}
+}
+
+func (s *selection) run(ctx context.Context) error {
+	p, settings := s.page, s.page.chromium.settings
+	reaches := (settings.Scroll || settings.click != nil || settings.Explore) && s.attribute != "" && !p.plan.Inert && p.plan.Report.IsPage
+	if !reaches {
+		_, err := s.collect(ctx)
+		return err
+	}
+	if err := p.rewind(ctx); err != nil {
+		return err
+	}
+	p.selections++
+	s.number, s.seen, s.deadline = p.selections, map[[2]string]bool{}, now().Add(settings.Timeout)
+	_, err := s.collect(ctx)
+	if err == nil {
+		_, err = s.scroll(ctx)
+	}
+	if err == nil && settings.click != nil {
+		err = s.clickThrough(ctx)
+	}
+	if err == nil && settings.Explore {
+		err = s.explore(ctx)
+	}
+	if errors.Is(err, errOutOfTime) {
+		p.warn("stopped scrolling and clicking after %v (--timeout), so links may be missing", settings.Timeout)
+		return nil
+	}
+	return err
+}
+
+// rewind undoes an earlier selection's scrolling and clicking, so that this one sees every step too.
+func (p *Page) rewind(ctx context.Context) error {
+	switch {
+	case p.clicked:
+		return p.arrive(ctx, p.load)
+	case p.scrolled:
+		_, err := p.jump(ctx, false)
+		return err
+	}
+	return nil
+}
+
+func (p *Page) warn(format string, args ...any) {
+	p.warnings = append(p.warnings, fmt.Sprintf(format, args...))
+	p.plan.Report.Incomplete = true
+}
+
+var errOutOfTime = errors.New("out of time")
+
+// mayGoOn returns why no further step should be taken, if there is a reason.
+func (s *selection) mayGoOn(ctx context.Context) error {
+	switch {
+	case enough.Reached(ctx):
+		return errEnough
+	case now().After(s.deadline):
+		return errOutOfTime
+	}
+	return nil
+}
+
+// collect yields the matches that the page has now and no earlier step had, and returns their number.
+func (s *selection) collect(ctx context.Context) (int, error) {
+	var matches []selectors.Match
+	t := s.page.tab
+	err := s.page.read(ctx, func(ctx context.Context) error {
+		matches = nil
+		total := 0
+		return t.eachFrame(func(f *frame) error {
+			var found struct {
+				Base, Encoding string
+				Count          int
+				Rows           [][4]string
+			}
+			if err := t.ask(ctx, f, &found, "matches", s.selector, s.attribute, s.number, visit.MaxMatches); err != nil {
+				return err
+			}
+			if total += found.Count; total > visit.MaxMatches {
+				return visit.ErrTooManyMatches
+			}
+			for _, row := range found.Rows {
+				matches = append(matches, selectors.Match{Value: row[0], Attribute: row[1], Text: row[2], Rel: row[3], Base: found.Base, Encoding: found.Encoding})
+			}
+			return nil
+		})
+	})
+	if err != nil {
+		return 0, err
+	}
+	return s.handOver(matches)
+}
+
+func (s *selection) handOver(matches []selectors.Match) (int, error) {
+	fresh := 0
+	for _, match := range matches {
+		if s.seen[identify(match)] {
+			continue
+		}
+		fresh++
+		if !s.yield(match, nil) {
+			return fresh, errEnough
+		}
+	}
+	if s.seen != nil {
+		for _, match := range matches {
+			s.seen[identify(match)] = true
+		}
+	}
+	return fresh, nil
+}
+
+// identify tells matches apart across steps. A pager changes the query of the base, which moves few links.
+func identify(match selectors.Match) [2]string {
+	return [2]string{workKey(match.Base), match.Value}
+}

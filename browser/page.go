@@ -1,0 +1,259 @@
+package browser
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/chromedp/cdproto/target"
+	"github.com/chromedp/chromedp"
+
+	"github.com/yoink-browser/yoink/internal/content"
+	"github.com/yoink-browser/yoink/internal/visit"
+	"github.com/yoink-browser/yoink/internal/weburl"
+)
+
+// A Page is a tab that shows a ready page. Close it, so that the tab can be used again.
+type Page struct {
+	chromium *chromium
+	plan     *visit.Plan
+	tab      *tab
+	trip     *trip
+
+	url   string
+	links int
+	// flags has what the page scripts have seen the page do.
+	flags map[string]bool
+	// holdup says what the page is being waited for.
+	holdup   string
+	warnings []string
+	// spoiled keeps the tab from being used again.
+	spoiled bool
+	// scrolled and clicked say how a selection has left the page.
+	scrolled, clicked bool
+	selections        int
+	lent              context.Context
+	closed            bool
+}
+
+// Content is what a page says, apart from its links.
+type Content struct {
+	Title string
+	// Text leaves out scripts and styles, and has its white space collapsed.
+	Text string
+	// Metadata has the description, author, keywords, date and og:* properties.
+	Metadata map[string]string
+}
+
+func (p *Page) open(ctx context.Context) error {
+	p.url = p.plan.URL
+	if p.tab = p.chromium.takeTab(p.plan.Shell); p.tab == nil {
+		return p.openInNewTab(ctx)
+	}
+	if p.plan.Move && p.tab.shell == p.plan.Shell {
+		if err := p.arrive(ctx, p.move); err == nil || ctx.Err() != nil || errors.Is(err, visit.ErrBrowserLost) {
+			return err
+		}
+	} else {
+		// The tab's last page may have hung or crashed it since. Then this one never got its turn.
+		err := p.arrive(ctx, p.load)
+		if err == nil || ctx.Err() != nil || errors.Is(err, visit.ErrBrowserLost) || !p.neverStarted() {
+			return err
+		}
+	}
+	p.tab.close()
+	return p.openInNewTab(ctx)
+}
+
+// neverStarted reports whether a failed page was neither shown, nor refused, nor kept waiting by its server.
+func (p *Page) neverStarted() bool {
+	if p.trip == nil {
+		return true
+	}
+	p.tab.mu.Lock()
+	defer p.tab.mu.Unlock()
+	return p.trip.documents == 0 && (p.trip.hops == 0 || p.trip.response.Status != 0)
+}
+
+func (p *Page) openInNewTab(ctx context.Context) error {
+	limited, cancel := context.WithTimeout(ctx, max(p.chromium.settings.Timeout, answerTimeout))
+	defer cancel()
+	var err error
+	if p.tab, err = p.chromium.newTab(limited); err != nil {
+		return p.failure(ctx, fmt.Errorf("opening a tab: %w", err))
+	}
+	p.spoiled, p.trip = false, nil
+	return p.arrive(ctx, p.load)
+}
+
+// arrive gets the page by one of the two ways, within the timeout.
+func (p *Page) arrive(ctx context.Context, way func(context.Context) error) error {
+	timeout := p.chromium.settings.Timeout
+	limited, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	p.flags, p.holdup = map[string]bool{}, "the server did not answer"
+	err := p.chromium.pushCookies(limited)
+	if err == nil {
+		err = way(limited)
+	}
+	if err == nil {
+		return p.finishReport(ctx)
+	}
+	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
+		err = fmt.Errorf("not ready after %v (--timeout): %s", timeout, p.holdup)
+		if p.trip == nil || !p.trip.hasDocument() {
+			err = &visit.NetworkError{Err: err}
+		}
+	}
+	return p.failure(ctx, err)
+}
+
+func (p *Page) finishReport(ctx context.Context) error {
+	report := &p.plan.Report
+	abandoned := p.abandoned()
+	report.Incomplete = len(abandoned) > 0
+	if !p.plan.Learn || !report.IsPage {
+		return nil
+	}
+	err := p.read(ctx, func(ctx context.Context) error { return p.tab.ask(ctx, p.tab.mainFrame(), report, "outcomes") })
+	for _, url := range abandoned {
+		report.Fruitless = append(report.Fruitless, workKey(url))
+	}
+	return err
+}
+
+func (p *Page) startTrip(inApp bool) {
+	if p.trip != nil {
+		p.trip.finish()
+	}
+	p.trip = p.tab.startTrip(p.plan, inApp)
+}
+
+func (p *Page) abandoned() []string {
+	p.tab.mu.Lock()
+	defer p.tab.mu.Unlock()
+	return slices.Clone(p.trip.abandoned)
+}
+
+// failure retires the tab, and finds out whose fault err is.
+func (p *Page) failure(ctx context.Context, err error) error {
+	p.spoiled = true
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	return p.chromium.blame(err)
+}
+
+// read runs do within the timeout. If the page navigates under it, it waits for the new document and tries again.
+func (p *Page) read(ctx context.Context, do func(context.Context) error) error {
+	if p.closed {
+		return errors.New("the page is closed")
+	}
+	if !p.plan.Report.IsPage {
+		return nil
+	}
+	timeout := p.chromium.settings.Timeout
+	limited, cancel := context.WithTimeoutCause(ctx, timeout, fmt.Errorf("the page stopped answering for %v (--timeout)", timeout))
+	defer cancel()
+	limited, unbind := p.tab.bound(limited, p.trip)
+	defer unbind()
+	err := do(limited)
+	for tries := 0; errors.Is(err, errStaleFrame) && tries < visit.MaxRedirects; tries++ {
+		if err = p.settle(limited, nil, false); err == nil {
+			err = do(limited)
+		}
+	}
+	if err != nil {
+		return p.failure(ctx, err)
+	}
+	return nil
+}
+
+// URL returns the page's address, after any redirects.
+func (p *Page) URL() string { return p.url }
+
+// StatusCode returns the HTTP status of the page's document.
+func (p *Page) StatusCode() int { return p.plan.Report.Status }
+
+// Warnings says what was given up on, such as a request that never ended. Links may be missing for it.
+func (p *Page) Warnings() []string {
+	var warnings []string
+	for _, url := range p.abandoned() {
+		warnings = append(warnings, "gave up waiting for "+weburl.Mask(url)+", so links may be missing")
+	}
+	return append(warnings, p.warnings...)
+}
+
+// Content returns the title, text and metadata of the main frame as it is now.
+func (p *Page) Content(ctx context.Context) (Content, error) {
+	var read content.Content
+	err := p.read(ctx, func(ctx context.Context) error { return p.tab.ask(ctx, p.tab.mainFrame(), &read, "content") })
+	return Content{Title: read.Title, Text: read.Text, Metadata: read.Metadata()}, err
+}
+
+// HTML returns the main frame as it is now, serialised.
+func (p *Page) HTML(ctx context.Context) (string, error) {
+	var html string
+	err := p.read(ctx, func(ctx context.Context) error { return p.tab.ask(ctx, p.tab.mainFrame(), &html, "html") })
+	return html, err
+}
+
+// Tab returns a context on which chromedp's actions run in the page's tab. It ends when the page is closed.
+func (p *Page) Tab() context.Context {
+	if p.lent == nil {
+		// A second session has all the domains that chromedp's actions expect.
+		p.lent, _ = chromedp.NewContext(p.tab.life, chromedp.WithTargetID(target.ID(p.tab.id)), chromedp.WithDetachOnCancel())
+		// Attaching now keeps the session from ending with a caller's shorter context. If it fails, so does the first action.
+		watchdog := time.AfterFunc(p.chromium.settings.Timeout, p.tab.close)
+		defer watchdog.Stop()
+		_ = chromedp.Do(p.lent)
+		p.spoiled, p.flags["cookies"] = true, true
+	}
+	return p.lent
+}
+
+// Close gives the tab back to the browser.
+func (p *Page) Close() error {
+	if p.closed {
+		return nil
+	}
+	p.closed = true
+	defer p.chromium.leave()
+	if p.tab == nil {
+		return nil
+	}
+	if p.tidy() {
+		p.chromium.keepTab(p.tab)
+	} else {
+		p.tab.close()
+	}
+	return nil
+}
+
+// tidy saves the page's cookies, and reports whether the tab is fit for another page.
+func (p *Page) tidy() bool {
+	c, t := p.chromium, p.tab
+	ctx, cancel := context.WithTimeout(c.life, 2*time.Second)
+	defer cancel()
+	if p.trip != nil {
+		defer p.trip.finish()
+	}
+	t.mu.Lock()
+	setCookies := t.setCookies || p.flags["cookies"]
+	t.setCookies = false
+	t.mu.Unlock()
+	if setCookies && c.pullCookies(ctx) != nil {
+		return false
+	}
+	if p.flags["serviceWorker"] {
+		c.mu.Lock()
+		c.serviceWorker = true
+		c.mu.Unlock()
+	}
+	if p.spoiled || p.clicked || t.wear >= tabLife || t.life.Err() != nil {
+		return false
+	}
+	return !p.flags["tabStorage"] || t.ask(ctx, t.mainFrame(), nil, "forget") == nil
+}

@@ -1,0 +1,60 @@
+// Package scratch makes temporary folders that a later run clears away if this one is killed.
+package scratch
+
+import (
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/gofrs/flock"
+)
+
+const (
+	prefix   = "yoink-"
+	lockName = "yoink.lock"
+)
+
+// A Dir is a temporary folder that only its owner can read. A lock in it shows that its process is alive.
+type Dir struct {
+	Path string
+	lock *flock.Flock
+}
+
+// New removes the folders of dead runs, and makes one.
+func New() (*Dir, error) {
+	sweep()
+	path, err := os.MkdirTemp("", prefix)
+	if err != nil {
+		return nil, err
+	}
+	dir := &Dir{Path: path, lock: flock.New(filepath.Join(path, lockName))}
+	if err := dir.lock.Lock(); err != nil {
+		dir.Remove()
+		return nil, err
+	}
+	return dir, nil
+}
+
+// Remove deletes the folder. What it can't delete is left for the next run's sweep.
+func (d *Dir) Remove() {
+	_ = d.lock.Close()
+	// A process that has just been killed may still be writing.
+	for tries := 0; os.RemoveAll(d.Path) != nil && tries < 40; tries++ {
+		time.Sleep(50 * time.Millisecond)
+	}
+}
+
+func sweep() {
+	locks, _ := filepath.Glob(filepath.Join(os.TempDir(), prefix+"*", lockName))
+	for _, path := range locks {
+		// A new lock file may not have been locked yet.
+		if info, err := os.Lstat(path); err != nil || time.Since(info.ModTime()) < time.Second {
+			continue
+		}
+		lock := flock.New(path, flock.SetFlag(os.O_RDONLY))
+		if free, _ := lock.TryLock(); free {
+			_ = lock.Close()
+			_ = os.RemoveAll(filepath.Dir(path))
+		}
+	}
+}
