@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"time"
+
+	"github.com/yoink-browser/yoink/internal/visit"
 )
 
 // probePatience limits the trial scroll, which only serves a hint.
@@ -24,7 +26,7 @@ func (p *Page) Hints(ctx context.Context) ([]string, error) {
 	}
 	var hints []string
 	if signs.LoginForm {
-		hints = append(hints, "the page has a login form: sign in with `yoink-browser login URL -o state.json`, then add --storage-state state.json")
+		hints = append(hints, visit.LoginHint)
 	}
 	if signs.MoreButton != "" && settings.click == nil && !settings.Explore {
 		hints = append(hints, fmt.Sprintf("the page has a %q button: try --click %q", signs.MoreButton, "text="+signs.MoreButton))

@@ -10,6 +10,7 @@ import (
 	"github.com/chromedp/cdproto/network"
 
 	"github.com/yoink-browser/yoink/internal/visit"
+	"github.com/yoink-browser/yoink/internal/weburl"
 )
 
 // inertPolicy lets a saved page be parsed and styled as in a browser, and do nothing else.
@@ -115,12 +116,13 @@ func (t *tab) documentRequested(trip *trip, paused *fetch.EventRequestPaused) co
 		trip.abort(objection)
 		return refuse(paused)
 	}
-	var params fetch.ContinueRequestParams
+	var own http.Header
+	if !trip.hasDocument() && weburl.Origin(url) == weburl.Origin(plan.URL) {
+		own = plan.Headers
+	}
+	params := t.dress(paused, own)
 	if first {
-		params = t.dress(paused, plan.Headers)
 		params.Method, params.PostData = plan.Method, []byte(plan.Payload)
-	} else {
-		params = t.dress(paused, nil)
 	}
 	params.InterceptResponse = new(true)
 	return command{fetch.ContinueRequest.Method, params}

@@ -53,6 +53,7 @@ func (p *Page) open(ctx context.Context) error {
 		return p.openInNewTab(ctx)
 	}
 	if p.plan.Move && p.tab.shell == p.plan.Shell {
+		defer func() { p.plan.Report.MoveFailed = !p.plan.Report.Moved }()
 		if err := p.arrive(ctx, p.move); err == nil || ctx.Err() != nil || errors.Is(err, visit.ErrBrowserLost) {
 			return err
 		}

@@ -114,3 +114,13 @@ func ownText(n *html.Node) string {
 	}
 	return text
 }
+
+// HasLoginForm reports whether a document has a password field.
+func HasLoginForm(root *html.Node) bool {
+	for n := range root.Descendants() {
+		if n.Type == html.ElementNode && n.Data == "input" && strings.EqualFold(attribute(n, "type"), "password") {
+			return true
+		}
+	}
+	return false
+}

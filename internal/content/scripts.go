@@ -16,10 +16,13 @@ type Activity struct {
 	Embeds bool
 	// Scripts is the same for two documents that run exactly the same code.
 	Scripts [sha256.Size]byte
+	// Mounts names the elements that look as if a script might fill them.
+	Mounts []string
 }
 
 var (
-	embedding = set("iframe frame object embed")
+	embedding  = set("iframe frame object embed")
+	containers = set("div section ul ol nav aside main tbody footer")
 	// visitorEvents fire only when a person acts.
 	visitorEvents = set("onclick ondblclick onsubmit onchange oninput onreset onkeydown onkeyup onkeypress oncontextmenu " +
 		"onmousedown onmouseup onmouseover onmouseout onmouseenter onmouseleave onmousemove ontouchstart ontouchend")
@@ -49,6 +52,9 @@ func Inspect(root *html.Node, resolve func(ref string) string) Activity {
 			}
 			note(attribute(n, "type"), source, ownText(n))
 		}
+		if isMount(n) {
+			activity.Mounts = append(activity.Mounts, mountName(n))
+		}
 		for _, a := range n.Attr {
 			if strings.HasPrefix(a.Key, "on") && !visitorEvents[a.Key] {
 				note(a.Key, a.Val)
@@ -71,4 +77,24 @@ func isCode(scriptType string) bool {
 		}
 	}
 	return false
+}
+
+func isMount(n *html.Node) bool {
+	return strings.Contains(n.Data, "-") || containers[n.Data] && n.FirstChild == n.LastChild && (n.FirstChild == nil || n.FirstChild.Type == html.TextNode)
+}
+
+// mountName leaves out numbers and the values of data attributes, which differ from page to page.
+func mountName(n *html.Node) string {
+	name := n.Data + "#" + attribute(n, "id") + "." + attribute(n, "class")
+	for _, a := range n.Attr {
+		if strings.HasPrefix(a.Key, "data-") {
+			name += " " + a.Key
+		}
+	}
+	return strings.Map(func(r rune) rune {
+		if r >= '0' && r <= '9' {
+			return -1
+		}
+		return r
+	}, name)
 }

@@ -2,10 +2,12 @@
 package visit
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"mime"
 	"net/http"
+	"net/netip"
 	"strings"
 )
 
@@ -17,6 +19,9 @@ const DefaultMaxPageSize = 64 << 20
 
 // MaxMatches is the limit on what a selector may match on one page.
 const MaxMatches = 1_000_000
+
+// LoginHint is the advice for a page with a password field.
+const LoginHint = "the page has a login form: sign in with `yoink-browser login URL -o state.json`, then add --storage-state state.json"
 
 // A Plan says how to open one page.
 type Plan struct {
@@ -48,10 +53,36 @@ type Plan struct {
 	Report Report
 }
 
-// A Guard judges addresses before they are requested. An error stops the request. Either func may be nil.
+// A Guard judges addresses before they are requested. An error stops the request. Any func may be nil.
 type Guard struct {
 	Redirect func(url string) error
 	Frame    func(url string) error
+	// Dial judges the address that plain HTTP is about to connect to.
+	Dial func(netip.Addr) error
+}
+
+// Terms are a crawl's conditions for loading one page.
+type Terms struct {
+	Guard
+	// Slot is the page's share of the crawl's concurrency, which it gives up while it waits for a sample.
+	// Without one, the page is never guessed.
+	Slot Slot
+}
+
+// Urgency says how badly a crawl needs the pages that are held for a sample.
+type Urgency int
+
+const (
+	// Starving means that no page is queued, though some are still loading.
+	Starving Urgency = iota
+	// Idle means that every page in hand is held.
+	Idle
+)
+
+// A Slot is held when a load starts. Releasing or acquiring it twice does nothing.
+type Slot interface {
+	Release()
+	Acquire(context.Context) error
 }
 
 // A Document is a response.
@@ -76,6 +107,8 @@ type Report struct {
 	Useful    []string `json:"useful"`
 	Fruitless []string `json:"fruitless"`
 
+	// MoveFailed is set if the page was loaded in full after a move had come to nothing.
+	MoveFailed bool
 	// Moved is set if the page was reached inside a loaded app. The fields below are its evidence.
 	Moved    bool
 	Threw    bool

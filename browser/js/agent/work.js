@@ -145,10 +145,11 @@ function workOutcomes() {
   const fruitless = [];
   for (const [key, changes] of ledger.ended) {
     if (changes < view.changes) useful.push(key);
-    else fruitless.push(key);
+    // A request that was answered with nothing to draw may be answered otherwise on the next page.
+    else if (!key.includes(":")) fruitless.push(key);
   }
   for (const work of ledger.pending.values()) {
-    if (work.key && !ledger.ended.has(work.key)) fruitless.push(work.key);
+    if (work.key && work.kind !== "open" && !ledger.ended.has(work.key)) fruitless.push(work.key);
   }
   return { useful, fruitless };
 }
