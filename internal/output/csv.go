@@ -1,0 +1,144 @@
+package output
+
+import (
+	"encoding/csv"
+	"encoding/json"
+	"io"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/yoink-browser/yoink/crawl"
+	"github.com/yoink-browser/yoink/extract"
+)
+
+var (
+	linkColumns   = []string{"url", "unique_key", "method", "headers", "payload", "label", "user_data", "text", "rel", "source", "dropped"}
+	recordColumns = []string{
+		"url", "final_url", "status_code", "title", "text", "links", "metadata", "depth", "crawled_at", "label",
+		"user_data", "source", "rendered", "error", "data", "html", "incomplete", "dropped",
+	}
+)
+
+// A sheet writes rows under a header, which it writes even if no row comes.
+type sheet struct {
+	out     *csv.Writer
+	columns []string
+	started bool
+}
+
+func (s *sheet) start() error {
+	if s.started {
+		return nil
+	}
+	s.started = true
+	return s.out.Write(s.columns)
+}
+
+func (s *sheet) row(cells ...string) error {
+	if err := s.start(); err != nil {
+		return err
+	}
+	for i, cell := range cells {
+		cells[i] = defuse(strings.ToValidUTF8(cell, "\uFFFD"))
+	}
+	return s.out.Write(cells[:len(s.columns)])
+}
+
+func (s *sheet) flush() error {
+	s.out.Flush()
+	return s.out.Error()
+}
+
+func (s *sheet) Close() error {
+	if err := s.start(); err != nil {
+		return err
+	}
+	return s.flush()
+}
+
+// defuse keeps a spreadsheet from running a cell. Some trim the cell first, and some accept the full-width signs.
+func defuse(cell string) string {
+	for i, r := range cell {
+		if strings.ContainsRune("=+-@＝＋－＠", r) || i == 0 && (r == '\t' || r == '\r') {
+			return "'" + cell
+		}
+		if !unicode.IsSpace(r) && !unicode.IsControl(r) {
+			break
+		}
+	}
+	return cell
+}
+
+type csvLinks struct{ *sheet }
+
+func newCSVLinks(out io.Writer, explain bool) csvLinks {
+	columns := linkColumns
+	if !explain {
+		columns = columns[:len(columns)-1]
+	}
+	return csvLinks{&sheet{out: csv.NewWriter(out), columns: columns}}
+}
+
+func (c csvLinks) Write(r *extract.Request, dropped string) error {
+	headers, err := headerCell(r)
+	if err != nil {
+		return err
+	}
+	return c.row(r.URL, r.UniqueKey, r.Method, headers, r.Payload, r.Label, userDataCell(r.UserData), r.Text, r.Rel, r.Source, dropped)
+}
+
+// headerCell takes the headers from the Request's JSON, so that both formats join repeated values alike.
+func headerCell(r *extract.Request) (string, error) {
+	if len(r.Headers) == 0 {
+		return "", nil
+	}
+	object, err := extract.Request{Headers: r.Headers}.MarshalJSON()
+	if err != nil {
+		return "", err
+	}
+	var fields struct{ Headers json.RawMessage }
+	err = json.Unmarshal(object, &fields)
+	return string(fields.Headers), err
+}
+
+type csvRecords struct{ *sheet }
+
+func newCSVRecords(out io.Writer) csvRecords {
+	return csvRecords{&sheet{out: csv.NewWriter(out), columns: recordColumns}}
+}
+
+func (c csvRecords) Write(r *crawl.Record) error {
+	r = withoutNulls(r)
+	var failure error
+	cell := func(v any, present bool) string {
+		if !present {
+			return ""
+		}
+		text, err := marshal(v)
+		if err != nil {
+			failure = err
+		}
+		return string(text)
+	}
+	cells := []string{
+		r.URL, r.FinalURL, strconv.Itoa(r.StatusCode), r.Title, r.Text, cell(r.Links, true), cell(r.Metadata, true),
+		strconv.Itoa(r.Depth), r.CrawledAt.Format(time.RFC3339Nano), r.Label, userDataCell(r.UserData), r.Source, r.Rendered,
+		r.Error, cell(r.Data, len(r.Data) > 0), r.HTML, strconv.FormatBool(r.Incomplete), cell(r.Dropped, len(r.Dropped) > 0),
+	}
+	if failure != nil {
+		return unwritable(r, failure)
+	}
+	if err := c.row(cells...); err != nil {
+		return err
+	}
+	return c.flush()
+}
+
+func userDataCell(data json.RawMessage) string {
+	if string(data) == "null" {
+		return ""
+	}
+	return string(data)
+}
