@@ -1,0 +1,183 @@
+package job
+
+import (
+	"cmp"
+	"encoding/json"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// DefaultRoute takes the pages whose label has no route of its own.
+const DefaultRoute = "default"
+
+// A Route says what to do with the pages of one label. Checkpoints store its JSON form.
+type Route struct {
+	Follow []Follow `json:"follow,omitempty"`
+	// Fields maps a name in the record's data to a selector.
+	Fields map[string]string `json:"fields,omitempty"`
+	// Line is where the job file has the route, for errors.
+	Line int `json:"-"`
+}
+
+// A Follow is one selection of links to follow. Its fields mean what extract's flags do.
+type Follow struct {
+	Selector       string          `json:"selector,omitempty"`
+	CSS            string          `json:"css,omitempty"`
+	XPath          string          `json:"xpath,omitempty"`
+	Attribute      string          `json:"attribute,omitempty"`
+	Label          string          `json:"label,omitempty"`
+	BaseURL        string          `json:"base_url,omitempty"`
+	Transform      string          `json:"transform,omitempty"`
+	Strategy       string          `json:"strategy,omitempty"`
+	UserData       json.RawMessage `json:"user_data,omitempty"`
+	Limit          int             `json:"limit,omitempty"`
+	KeepFragments  bool            `json:"keep_fragments,omitempty"`
+	Include        []string        `json:"include,omitempty"`
+	Exclude        []string        `json:"exclude,omitempty"`
+	SkipExtensions []string        `json:"skip_extensions,omitempty"`
+	AllowedDomains []string        `json:"allowed_domains,omitempty"`
+	// Line is where the job file has the entry, for errors.
+	Line int `json:"-"`
+}
+
+func (d *document) routes(e entry) (map[string]Route, error) {
+	labels, err := d.mapping(e.value, "routes")
+	if err != nil || len(labels) == 0 {
+		return nil, err
+	}
+	routes := map[string]Route{}
+	for _, label := range labels {
+		if routes[label.key], err = d.route(label); err != nil {
+			return nil, err
+		}
+	}
+	if _, ok := routes[DefaultRoute]; ok {
+		return routes, nil
+	}
+	for _, label := range labels {
+		for _, follow := range routes[label.key].Follow {
+			if _, ok := routes[follow.Label]; !ok && follow.Label != "" {
+				return nil, d.errorAt(follow.Line, "the label %q names no route, and there is no %s route%s",
+					follow.Label, DefaultRoute, choices(follow.Label, slices.Sorted(maps.Keys(routes))))
+			}
+		}
+	}
+	return routes, nil
+}
+
+func (d *document) route(label entry) (Route, error) {
+	route := Route{Line: label.line}
+	entries, err := d.options(label.value, "a route")
+	for _, e := range entries {
+		switch e.key {
+		case "follow":
+			route.Follow, err = d.follows(e)
+		case "fields":
+			route.Fields, err = d.fields(e)
+		default:
+			err = d.errorAt(e.line, "unknown key %q in a route%s", e.key, choices(e.key, []string{"follow", "fields"}))
+		}
+		if err != nil {
+			break
+		}
+	}
+	return route, err
+}
+
+func (d *document) fields(e entry) (map[string]string, error) {
+	entries, err := d.mapping(e.value, "fields")
+	if err != nil || len(entries) == 0 {
+		return nil, err
+	}
+	fields := map[string]string{}
+	for _, field := range entries {
+		if fields[field.key], err = d.selector(field); err != nil {
+			return nil, err
+		}
+	}
+	return fields, nil
+}
+
+func (d *document) follows(e entry) (follows []Follow, err error) {
+	if isNull(e.value) {
+		return nil, nil
+	}
+	for _, item := range items(e) {
+		follow, err := d.follow(item)
+		if err != nil {
+			return nil, err
+		}
+		follows = append(follows, follow)
+	}
+	return follows, nil
+}
+
+func (d *document) follow(item entry) (Follow, error) {
+	f := Follow{Line: item.line}
+	if isNull(item.value) {
+		return f, d.errorAt(item.line, "this follow entry is empty: write {selector: a} for every link")
+	}
+	entries, err := d.options(item.value, "a follow entry, such as {selector: a.item},")
+	if err != nil {
+		return f, err
+	}
+	readers := map[string]func(entry) error{
+		"selector": into(&f.Selector, d.selector), "css": into(&f.CSS, d.selector), "xpath": into(&f.XPath, d.scalar),
+		"attribute": into(&f.Attribute, d.scalar), "label": into(&f.Label, d.scalar), "base-url": into(&f.BaseURL, d.scalar),
+		"transform": into(&f.Transform, d.scalar), "strategy": into(&f.Strategy, d.scalar), "user-data": into(&f.UserData, d.rawUserData),
+		"limit": into(&f.Limit, d.count), "keep-fragments": into(&f.KeepFragments, d.boolean),
+		"include": into(&f.Include, d.list), "exclude": into(&f.Exclude, d.list),
+		"skip-extensions": into(&f.SkipExtensions, d.commaList), "allowed-domains": into(&f.AllowedDomains, d.commaList),
+	}
+	for _, e := range entries {
+		read := readers[e.key]
+		if read == nil {
+			return f, d.errorAt(e.line, "unknown key %q in a follow entry%s", e.key, choices(e.key, slices.Sorted(maps.Keys(readers))))
+		}
+		if err := read(e); err != nil {
+			return f, err
+		}
+	}
+	if f.Selector+f.CSS+f.XPath != cmp.Or(f.Selector, f.CSS, f.XPath) {
+		return f, d.errorAt(f.Line, "a follow entry takes only one of selector, css and xpath")
+	}
+	return f, nil
+}
+
+func into[T any](field *T, read func(entry) (T, error)) func(entry) error {
+	return func(e entry) (err error) {
+		*field, err = read(e)
+		return err
+	}
+}
+
+func (d *document) count(e entry) (int, error) {
+	value, err := d.scalar(e)
+	if err != nil {
+		return 0, err
+	}
+	n, err := strconv.Atoi(value)
+	if err != nil || n < 0 {
+		return 0, d.errorAt(e.line, "%s cannot be %q: write a whole number, 0 or more", e.key, value)
+	}
+	return n, nil
+}
+
+func (d *document) boolean(e entry) (bool, error) {
+	value, err := d.scalar(e)
+	if err != nil {
+		return false, err
+	}
+	on, err := strconv.ParseBool(plainBool(value))
+	if err != nil {
+		return false, d.errorAt(e.line, "%s cannot be %q: write true or false", e.key, value)
+	}
+	return on, nil
+}
+
+func (d *document) commaList(e entry) ([]string, error) {
+	values, err := d.list(e)
+	return splitTrimmed(strings.Join(values, ","), ","), err
+}
