@@ -1,0 +1,62 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"path"
+	"strconv"
+
+	"github.com/yoink-browser/yoink/bench/shop"
+	"github.com/yoink-browser/yoink/bench/workspace"
+)
+
+// A contestant is one way to crawl a shop.
+type contestant struct {
+	name  string
+	label string
+	// script is a peer's file in bench/peers. It is empty for yoink-browser.
+	script string
+	args   []string
+	// tabs is a peer's fixed concurrency: the fastest on two cores, as -suite tune finds it.
+	tabs int
+}
+
+var (
+	yoinkAuto      = contestant{name: "yoink", label: "yoink-browser"}
+	crawleeTuned   = contestant{name: "crawlee-tuned", label: "Crawlee, tuned", script: "crawlee-tuned.js", tabs: 4}
+	playwrightLoop = contestant{name: "playwright", label: "Playwright loop", script: "playwright-loop.js", tabs: 4}
+)
+
+var contestants = []contestant{
+	yoinkAuto,
+	{name: "yoink-always", label: "yoink-browser --render always", args: []string{"--render", "always"}},
+	playwrightLoop,
+	crawleeTuned,
+	{name: "crawlee-idle", label: "Crawlee, networkidle", script: "crawlee-default.js", args: []string{"--networkidle"}},
+	{name: "crawlee", label: "Crawlee, quick start", script: "crawlee-default.js"},
+}
+
+func (c contestant) isPeer() bool { return c.script != "" }
+
+// commandLine installs or builds the contestant, and returns the command with which it crawls the URL.
+func (b *bench) commandLine(ctx context.Context, c contestant, url string) ([]string, error) {
+	if !c.isPeer() {
+		return b.yoink(ctx, append([]string{"crawl", url, "-n", "0", "-o", b.outputFile()}, c.args...)...)
+	}
+	return append([]string{
+		"node", b.workspace.Path(path.Join(workspace.PeersFolder, c.script)),
+		"--url", url, "--output", b.outputFile(), "--browser", b.browser,
+		"--ready", shop.ReadySelector, "--concurrency", strconv.Itoa(cmp.Or(b.peerTabs, c.tabs)),
+	}, c.args...), b.workspace.Install(ctx, workspace.PeersFolder)
+}
+
+// overrides returns the arguments that make the contestant differ from its label.
+func (b *bench) overrides(c contestant) []string {
+	switch {
+	case !c.isPeer():
+		return b.extra
+	case c.tabs > 0 && b.peerTabs > 0:
+		return []string{"-peer-tabs", strconv.Itoa(b.peerTabs)}
+	}
+	return nil
+}
