@@ -27,7 +27,7 @@ const chartFrame = `<svg xmlns="http://www.w3.org/2000/svg" width="%[1]d" height
 `
 
 type canvas struct {
-	strings.Builder
+	svg strings.Builder
 	// y is the baseline of the last row drawn.
 	y int
 }
@@ -51,7 +51,7 @@ func chart(rs results) string {
 			c.bar(e, e.rate()/fastest, remark(rs, e))
 		}
 	}
-	return fmt.Sprintf(chartFrame, chartWidth, c.y+margin, c.String())
+	return fmt.Sprintf(chartFrame, chartWidth, c.y+margin, c.svg.String())
 }
 
 func remark(rs results, e entry) string {
@@ -66,7 +66,7 @@ func remark(rs results, e entry) string {
 
 func (c *canvas) line(advance int, class, text string) {
 	c.y += advance
-	fmt.Fprintf(c, `<text x="%d" y="%d" class="%s">%s</text>`+"\n", margin, c.y, class, html.EscapeString(text))
+	fmt.Fprintf(&c.svg, `<text x="%d" y="%d" class="%s">%s</text>`+"\n", margin, c.y, class, html.EscapeString(text))
 }
 
 func (c *canvas) bar(e entry, share float64, note string) {
@@ -76,7 +76,7 @@ func (c *canvas) bar(e entry, share float64, note string) {
 		class = "peer"
 	}
 	length := max(1, share*longestBar)
-	fmt.Fprintf(c, `<text x="%d" y="%d" class="name">%s</text>`, barsLeft-10, c.y, html.EscapeString(e.label(e.contestant)))
-	fmt.Fprintf(c, `<rect x="%d" y="%d" width="%.1f" height="%d" rx="2" class="%s"/>`, barsLeft, c.y-barHeight+4, length, barHeight, class)
-	fmt.Fprintf(c, `<text x="%.1f" y="%d"><tspan class="rate">%.1f</tspan><tspan dx="8" class="note">%s</tspan></text>`+"\n", barsLeft+length+8, c.y, e.rate(), note)
+	fmt.Fprintf(&c.svg, `<text x="%d" y="%d" class="name">%s</text>`, barsLeft-10, c.y, html.EscapeString(e.label(e.contestant)))
+	fmt.Fprintf(&c.svg, `<rect x="%d" y="%d" width="%.1f" height="%d" rx="2" class="%s"/>`, barsLeft, c.y-barHeight+4, length, barHeight, class)
+	fmt.Fprintf(&c.svg, `<text x="%.1f" y="%d"><tspan class="rate">%.1f</tspan><tspan dx="8" class="note">%s</tspan></text>`+"\n", barsLeft+length+8, c.y, e.rate(), note)
 }
