@@ -13,7 +13,7 @@ const (
 	chartWidth = 820
 	margin     = 24
 	barsLeft   = 240
-	longestBar = 380
+	longestBar = 356
 	barHeight  = 16
 	rowHeight  = 23
 )
