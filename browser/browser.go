@@ -67,8 +67,7 @@ func (b *Browser) Open(ctx context.Context, url string) (*Page, error) {
 	if !weburl.IsHTTP(href) {
 		return nil, fmt.Errorf("%s is not an http or https URL", weburl.Mask(href))
 	}
-	b.settings.identity.Trust(href)
-	return b.Visit(ctx, &visit.Plan{URL: href, MaxSize: visit.DefaultMaxPageSize})
+	return b.Visit(ctx, &visit.Plan{URL: b.settings.identity.Trust(href), MaxSize: visit.DefaultMaxPageSize})
 }
 
 // Visit opens a page by a plan. It is for package load: its parameter is internal.

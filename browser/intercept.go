@@ -43,8 +43,7 @@ func (t *tab) interception() fetch.EnableParams {
 	if s := t.chromium.settings; s.RemoteURL != "" && !s.Images {
 		patterns = append(patterns, &fetch.RequestPattern{ResourceType: network.ResourceTypeImage}, &fetch.RequestPattern{ResourceType: network.ResourceTypeFont})
 	}
-	keys, _ := t.chromium.stalled.list()
-	for _, key := range keys {
+	for _, key := range t.chromium.stalled.list() {
 		patterns = append(patterns, &fetch.RequestPattern{URLPattern: patternEscaper.Replace(key) + "*"})
 	}
 	return fetch.EnableParams{Patterns: patterns}
@@ -121,6 +120,9 @@ func (t *tab) documentRequested(trip *trip, paused *fetch.EventRequestPaused) co
 		own = plan.Headers
 	}
 	params := t.dress(paused, own)
+	if first && plan.Guard.Sending != nil {
+		plan.Guard.Sending()
+	}
 	if first {
 		params.Method, params.PostData = plan.Method, []byte(plan.Payload)
 	}

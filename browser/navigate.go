@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -109,9 +110,9 @@ func (p *Page) navigate(ctx context.Context) error {
 // prepare readies the tab for a navigation to url, and returns what to do once that has committed.
 func (t *tab) prepare(ctx context.Context, url string) (restore func() error, err error) {
 	c := t.chromium
-	if _, version := c.stalled.list(); version != t.stalledVersion {
-		t.stalledVersion = version
-		if err := send(ctx, t.root, fetch.Enable, t.interception()); err != nil {
+	if wanted := t.interception(); !reflect.DeepEqual(wanted, t.intercepting) {
+		t.intercepting = wanted
+		if err := send(ctx, t.root, fetch.Enable, wanted); err != nil {
 			return nil, err
 		}
 	}

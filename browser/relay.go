@@ -7,6 +7,7 @@ import (
 	"github.com/chromedp/cdproto"
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/cdp/jsonv2"
+	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/inspector"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
@@ -105,6 +106,7 @@ func (t *tab) attach(parent *session, event *target.EventAttachedToTarget) {
 		if isFrame {
 			commands = append([]command{
 				{page.Enable.Method, page.EnableParams{}}, {network.Enable.Method, network.EnableParams{}}, {inspector.Enable.Method, cdp.Empty{}},
+				{fetch.Enable.Method, t.interception()},
 			}, t.setupCommands()...)
 		}
 		// A paused frame answers nothing until it runs, so no reply is awaited.

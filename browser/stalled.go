@@ -13,9 +13,8 @@ const stalledFor = time.Minute
 // stalledScripts remembers third parties' scripts that stopped a page from being parsed. A request
 // can't be cut off once it is sent, so the page is loaded again with them blocked, as are the next pages.
 type stalledScripts struct {
-	mu      sync.Mutex
-	since   map[string]time.Time
-	version int
+	mu    sync.Mutex
+	since map[string]time.Time
 }
 
 // stallError ends the wait for a page whose parser is stuck.
@@ -35,7 +34,6 @@ func (s *stalledScripts) set(urls []string, stalled bool) {
 			s.since[workKey(url)] = now()
 		}
 	}
-	s.version++
 }
 
 func (s *stalledScripts) has(url string) bool {
@@ -45,15 +43,14 @@ func (s *stalledScripts) has(url string) bool {
 	return found
 }
 
-// list returns the keys to block, and a number that changes when they do.
-func (s *stalledScripts) list() ([]string, int) {
+// list returns the keys to block.
+func (s *stalledScripts) list() []string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for key, since := range s.since {
 		if time.Since(since) > stalledFor {
 			delete(s.since, key)
-			s.version++
 		}
 	}
-	return slices.Collect(maps.Keys(s.since)), s.version
+	return slices.Sorted(maps.Keys(s.since))
 }

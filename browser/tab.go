@@ -9,6 +9,7 @@ import (
 	"github.com/chromedp/cdproto/css"
 	"github.com/chromedp/cdproto/dom"
 	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/log"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
@@ -38,9 +39,9 @@ type tab struct {
 	changed chan struct{}
 
 	// These belong to whoever has taken the tab.
-	wear           int
-	shell          string
-	stalledVersion int
+	wear         int
+	shell        string
+	intercepting fetch.EnableParams
 
 	mu       sync.Mutex
 	frames   []*frame // the main frame is first

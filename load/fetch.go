@@ -63,6 +63,9 @@ var errPlainHTTPFailed = errors.New("without a browser")
 func (l *Loader) send(ctx context.Context, plan visit.Plan) (*http.Response, string, error) {
 	ctx = context.WithValue(ctx, dialGuardKey{}, plan.Guard.Dial)
 	origin := weburl.Origin(plan.URL)
+	if plan.Guard.Sending != nil {
+		plan.Guard.Sending()
+	}
 	for range 1 + visit.MaxRedirects {
 		response, err := l.sendOnce(ctx, plan)
 		if err != nil || !visit.IsRedirect(response.StatusCode, response.Header) {

@@ -12,6 +12,7 @@ import (
 	"github.com/yoink-browser/yoink/internal/folder"
 	"github.com/yoink-browser/yoink/internal/identity"
 	"github.com/yoink-browser/yoink/internal/visit"
+	"github.com/yoink-browser/yoink/internal/weburl"
 )
 
 // Render says when to use the browser.
@@ -93,7 +94,12 @@ func browserFlag(opts browser.Options) string {
 // The identity's headers may go to the Request's host from then on. With Auto, the browser is skipped
 // only for a document with nothing to run.
 func (l *Loader) Load(ctx context.Context, request *extract.Request) (*Page, error) {
-	l.identity.Trust(request.URL)
+	href, err := weburl.Resolve("", request.URL)
+	if err != nil {
+		return nil, err
+	}
+	request = request.Clone()
+	request.URL = l.identity.Trust(href)
 	return l.loadWith(ctx, request, l.folder)
 }
 

@@ -46,7 +46,7 @@ func Serve(dir, baseURL string) (*Server, error) {
 		s.published = weburl.Origin(baseURL)
 		s.prefix = strings.TrimSuffix(strings.TrimSuffix(weburl.Split(baseURL).Path, index), "/") + "/"
 	}
-	s.server = &http.Server{Handler: s, ReadHeaderTimeout: time.Minute}
+	s.server = &http.Server{Handler: http.HandlerFunc(s.serveOwnHost), ReadHeaderTimeout: time.Minute}
 	go func() { _ = s.server.Serve(listener) }() // it ends with Close
 	return s, nil
 }
@@ -85,12 +85,17 @@ func (s *Server) Close() error {
 	return errors.Join(s.server.Close(), s.root.Close())
 }
 
-func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+func (s *Server) serveOwnHost(w http.ResponseWriter, r *http.Request) {
 	// Another Host is a page elsewhere whose name has been pointed at loopback.
 	if "http://"+r.Host != s.local {
 		http.NotFound(w, r)
 		return
 	}
+	s.ServeHTTP(w, r)
+}
+
+// ServeHTTP serves the folder under any host name.
+func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	rest, inApp := strings.CutPrefix(r.URL.Path+"/", weburl.Unescape(s.prefix))
 	name := path.Clean("./" + rest)
 	switch {

@@ -3,14 +3,20 @@
 package identity
 
 import (
+	"encoding/base64"
 	"fmt"
+	"maps"
 	"net/http"
 	"net/url"
 	"os"
+	"strings"
+	"sync"
+	"sync/atomic"
 
 	"golang.org/x/net/http/httpguts"
 
 	"github.com/yoink-browser/yoink/internal/session"
+	"github.com/yoink-browser/yoink/internal/weburl"
 )
 
 // Product is the name by which robots.txt can address us.
@@ -43,6 +49,9 @@ type Identity struct {
 
 	headers http.Header
 	hosts   hostSet
+	// logins has an Authorization value for each origin whose URL came with a password.
+	logins    sync.Map
+	hasLogins atomic.Bool
 }
 
 // New checks config and reads its files.
@@ -97,20 +106,37 @@ func (id *Identity) readSession(path string) error {
 	return nil
 }
 
-// Trust lets the headers go to the host and port of a URL that the user named.
-func (id *Identity) Trust(href string) {
-	if id.HasHeaders() {
+// Trust lets the headers go to the host and port of a URL that the user named. It returns the URL less
+// any user and password, which become a header for that origin, so that no link or record inherits them.
+func (id *Identity) Trust(href string) string {
+	if len(id.headers) > 0 {
 		id.hosts.addOrigin(href)
 	}
+	userinfo := strings.TrimSuffix(weburl.Split(href).Userinfo, "@")
+	if userinfo == "" {
+		return href
+	}
+	user, password, _ := strings.Cut(userinfo, ":")
+	login := base64.StdEncoding.EncodeToString([]byte(weburl.Unescape(user) + ":" + weburl.Unescape(password)))
+	id.logins.Store(weburl.Origin(href), "Basic "+login)
+	id.hasLogins.Store(true)
+	return strings.Replace(href, userinfo+"@", "", 1)
 }
 
 // HasHeaders reports whether any host gets extra headers.
-func (id *Identity) HasHeaders() bool { return len(id.headers) > 0 }
+func (id *Identity) HasHeaders() bool { return len(id.headers) > 0 || id.hasLogins.Load() }
 
-// HeadersFor returns the extra headers that may go to href. The caller must not change them.
+// HeadersFor returns the extra headers that may go to href.
 func (id *Identity) HeadersFor(href string) http.Header {
-	if id.HasHeaders() && id.hosts.has(href) {
-		return id.headers
+	if !id.HasHeaders() {
+		return nil
 	}
-	return nil
+	headers := http.Header{}
+	if login, found := id.logins.Load(weburl.Origin(href)); found {
+		headers.Set("Authorization", login.(string))
+	}
+	if id.hosts.has(href) {
+		maps.Copy(headers, id.headers)
+	}
+	return headers
 }

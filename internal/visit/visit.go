@@ -59,6 +59,8 @@ type Guard struct {
 	Frame    func(url string) error
 	// Dial judges the address that plain HTTP is about to connect to.
 	Dial func(netip.Addr) error
+	// Sending is called just before the page's first request is sent, and may hold it up.
+	Sending func()
 }
 
 // Terms are a crawl's conditions for loading one page.

@@ -1,0 +1,111 @@
+package crawl
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"iter"
+	"strings"
+
+	"github.com/yoink-browser/yoink/crawl/internal/postgres"
+	"github.com/yoink-browser/yoink/crawl/internal/queue"
+	"github.com/yoink-browser/yoink/crawl/internal/sqlite"
+)
+
+// ErrNoCrawl means that no crawl has begun in a checkpoint.
+var ErrNoCrawl = errors.New("the checkpoint holds no crawl")
+
+func isPostgres(checkpoint string) bool {
+	return strings.HasPrefix(checkpoint, "postgres://") || strings.HasPrefix(checkpoint, "postgresql://")
+}
+
+func openQueue(ctx context.Context, o Options) (queue.Queue, error) {
+	if isPostgres(o.Checkpoint) {
+		return postgres.Open(ctx, o.Checkpoint, postgres.Options{Concurrency: o.Concurrency, Logger: o.Logger})
+	}
+	return sqlite.Open(ctx, o.Checkpoint)
+}
+
+// A Checkpoint is a crawl's stored state, open for reading. The crawl may still be running.
+type Checkpoint struct {
+	reader   queue.Reader
+	settings settings
+}
+
+// OpenCheckpoint opens a file or a postgres:// URL.
+func OpenCheckpoint(ctx context.Context, checkpoint string) (*Checkpoint, error) {
+	var reader queue.Reader
+	var err error
+	if isPostgres(checkpoint) {
+		reader, err = postgres.Open(ctx, checkpoint, postgres.Options{})
+	} else {
+		reader, err = sqlite.OpenToRead(ctx, checkpoint)
+	}
+	if err != nil {
+		return nil, err
+	}
+	s, err := storedSettings(ctx, reader)
+	if err != nil {
+		return nil, errors.Join(err, reader.Close())
+	}
+	return &Checkpoint{reader, s}, nil
+}
+
+func storedSettings(ctx context.Context, reader queue.Reader) (settings, error) {
+	job, err := reader.Job(ctx)
+	if err != nil {
+		return settings{}, err
+	}
+	if job == nil {
+		return settings{}, ErrNoCrawl
+	}
+	return readSettings(job)
+}
+
+// Job returns the crawl's Options.Job.
+func (c *Checkpoint) Job() map[string]string { return c.settings.Job }
+
+// Records yields every page's record, in the order in which they were written.
+func (c *Checkpoint) Records(ctx context.Context) iter.Seq2[*Record, error] {
+	return func(yield func(*Record, error) bool) {
+		for stored, err := range c.reader.Records(ctx, 0) {
+			var record *Record
+			if err == nil {
+				record, err = decodeRecord(stored.Record)
+			}
+			if !yield(record, err) || err != nil {
+				return
+			}
+		}
+	}
+}
+
+// Counts returns the crawl's totals.
+func (c *Checkpoint) Counts(ctx context.Context) (Counts, error) {
+	counts, err := c.reader.Counts(ctx)
+	return Counts(counts), err
+}
+
+// Close closes the file or the connection.
+func (c *Checkpoint) Close() error { return c.reader.Close() }
+
+func decodeRecord(encoded []byte) (*Record, error) {
+	decoder := json.NewDecoder(bytes.NewReader(encoded))
+	decoder.UseNumber() // large integers in Data stay exact
+	record := new(Record)
+	if err := decoder.Decode(record); err != nil {
+		return nil, fmt.Errorf("a record in the checkpoint is damaged: %w", err)
+	}
+	return record, nil
+}
+
+// encode leaves & and < as they are, so that user data comes back exactly.
+func encode(value any) ([]byte, error) {
+	var buffer bytes.Buffer
+	encoder := json.NewEncoder(&buffer)
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(value)
+	return bytes.TrimSuffix(buffer.Bytes(), []byte("\n")), err
+}

@@ -1,0 +1,218 @@
+package crawl
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+	"slices"
+
+	"github.com/yoink-browser/yoink/crawl/internal/queue"
+	"github.com/yoink-browser/yoink/extract"
+	"github.com/yoink-browser/yoink/internal/folder"
+	"github.com/yoink-browser/yoink/internal/scratch"
+	"github.com/yoink-browser/yoink/internal/weburl"
+	"github.com/yoink-browser/yoink/load"
+)
+
+// A Crawler runs one crawl, once.
+type Crawler struct {
+	options  Options
+	settings settings
+	queue    queue.Queue
+	loader   *load.Loader
+	cookies  *cookieKeeper
+	closers  []func() error
+}
+
+// Counts are the totals of a crawl, across resumes and workers.
+type Counts struct {
+	// Done is the number of records, and Failed of those with an error.
+	Done, Failed int
+	// Queued is the number of Requests still to be made. At the end, they are those past MaxPages.
+	Queued int
+	// Dropped counts the links that were not followed, by reason.
+	Dropped map[string]int
+}
+
+// New checks the options, and opens or resumes the checkpoint. It makes no request to a site.
+func New(ctx context.Context, opts Options) (*Crawler, error) {
+	return build(opts, func(c *Crawler) error { return c.begin(ctx) })
+}
+
+// Join returns a Crawler that works on the crawl that has begun at opts.Checkpoint, a postgres:// URL.
+// The crawl's own options replace those given, apart from Router, Filter, Concurrency, Logger, which
+// browser to use, and the identity's cookies, headers and proxy. None of those is stored.
+func Join(ctx context.Context, opts Options) (*Crawler, error) {
+	if !isPostgres(opts.Checkpoint) {
+		return nil, badOptions("only a crawl in PostgreSQL can be joined: --checkpoint must start with postgres://")
+	}
+	return build(opts, func(c *Crawler) error { return c.join(ctx) })
+}
+
+func build(opts Options, open func(*Crawler) error) (*Crawler, error) {
+	opts, err := opts.withDefaults()
+	if err != nil {
+		return nil, err
+	}
+	c := &Crawler{options: opts}
+	if err := open(c); err != nil {
+		_ = c.Close() // err says more
+		return nil, err
+	}
+	return c, nil
+}
+
+func (c *Crawler) begin(ctx context.Context) error {
+	if err := c.openLoader(); err != nil {
+		return err
+	}
+	start, err := c.startRequests()
+	if err != nil {
+		return err
+	}
+	c.settings = settingsOf(c.options, start)
+	job := queue.Job{MaxDepth: -1, MaxPages: c.options.MaxPages}
+	if c.options.MaxDepth != nil {
+		job.MaxDepth = *c.options.MaxDepth
+	}
+	if err := c.openQueue(ctx); err != nil {
+		return err
+	}
+	if err := c.checkResume(ctx, job); err != nil {
+		return err
+	}
+	if job.Settings, err = encode(c.settings); err != nil {
+		return err
+	}
+	entries := make([]queue.Entry, len(start))
+	for i, request := range start {
+		if entries[i], err = (errand{Request: request, Start: true}).entry(); err != nil {
+			return optionsError{err}
+		}
+	}
+	return c.queue.Begin(ctx, job, entries)
+}
+
+func (c *Crawler) join(ctx context.Context) (err error) {
+	if err := c.openQueue(ctx); err != nil {
+		return err
+	}
+	if c.settings, err = storedSettings(ctx, c.queue); err != nil {
+		return err
+	}
+	c.settings.applyTo(&c.options)
+	c.settings.LoggedIn = c.settings.LoggedIn || hasLogin(c.options)
+	if err := c.openLoader(); err != nil {
+		return err
+	}
+	for _, url := range c.settings.Start {
+		c.loader.Identity().Trust(url)
+	}
+	c.cookies, err = newCookieKeeper(c.loader.Identity().Jar, nil)
+	return err
+}
+
+func (c *Crawler) openLoader() (err error) {
+	if c.loader, err = load.New(c.options.Load); err != nil {
+		return optionsError{err}
+	}
+	c.closers = append(c.closers, c.loader.Close)
+	return nil
+}
+
+func (c *Crawler) openQueue(ctx context.Context) error {
+	o := c.options
+	if o.Checkpoint == "" {
+		dir, err := scratch.New()
+		if err != nil {
+			return err
+		}
+		c.closers = append(c.closers, func() error { dir.Remove(); return nil })
+		o.Checkpoint = filepath.Join(dir.Path, "queue.db")
+	}
+	q, err := openQueue(ctx, o)
+	if err != nil {
+		return err
+	}
+	c.queue, c.closers = q, append(c.closers, q.Close)
+	return nil
+}
+
+func (c *Crawler) startRequests() ([]*extract.Request, error) {
+	o := c.options
+	urls := slices.Clone(o.StartURLs)
+	if o.Folder != "" {
+		server, err := folder.Serve(o.Folder, o.BaseURL)
+		if err != nil {
+			return nil, optionsError{err}
+		}
+		c.closers = append(c.closers, server.Close)
+		c.loader.Mount(server)
+		urls = append(urls, server.URL())
+	}
+	given := slices.Clone(o.StartRequests)
+	for _, url := range urls {
+		given = append(given, &extract.Request{URL: url})
+	}
+	if len(given) == 0 {
+		return nil, badOptions("there is no URL to start from")
+	}
+	var start []*extract.Request
+	for _, request := range given {
+		request = request.Clone()
+		href, err := weburl.Resolve("", request.URL)
+		if err != nil {
+			return nil, optionsError{err}
+		}
+		request.URL = c.loader.Identity().Trust(href)
+		if request, err = complete(request, "", o.KeepFragments); err != nil {
+			return nil, optionsError{err}
+		}
+		start = append(start, request)
+	}
+	return start, nil
+}
+
+// checkResume refuses a checkpoint that holds another crawl, and takes over the cookies of one that holds this one.
+func (c *Crawler) checkResume(ctx context.Context, job queue.Job) error {
+	before, err := c.queue.Job(ctx)
+	if err != nil {
+		return err
+	}
+	if before != nil {
+		if !c.options.Resume {
+			return badOptions("the checkpoint already holds a crawl: add --resume to go on with it, or name a new one")
+		}
+		stored, err := readSettings(before)
+		if err != nil {
+			return err
+		}
+		if err := checkSameScope(stored.scope(before.MaxDepth), c.settings.scope(job.MaxDepth)); err != nil {
+			return err
+		}
+		c.settings.LoggedIn = c.settings.LoggedIn || stored.LoggedIn
+	} else if c.options.Resume {
+		c.options.Logger.Warn("the checkpoint holds no crawl to resume, so this one starts from the beginning")
+	}
+	cookies, err := c.queue.Cookies(ctx)
+	if err == nil {
+		c.cookies, err = newCookieKeeper(c.loader.Identity().Jar, cookies)
+	}
+	return err
+}
+
+// Counts returns the totals so far. It may be called while Run is running.
+func (c *Crawler) Counts(ctx context.Context) (Counts, error) {
+	counts, err := c.queue.Counts(ctx)
+	return Counts(counts), err
+}
+
+// Close stops the browser, closes the checkpoint and removes temporary files.
+func (c *Crawler) Close() error {
+	var errs []error
+	for _, closer := range slices.Backward(c.closers) {
+		errs = append(errs, closer())
+	}
+	c.closers = nil
+	return errors.Join(errs...)
+}

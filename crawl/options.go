@@ -1,0 +1,110 @@
+package crawl
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"log/slog"
+	"math"
+
+	"github.com/yoink-browser/yoink/extract"
+	"github.com/yoink-browser/yoink/filters"
+	"github.com/yoink-browser/yoink/internal/machine"
+	"github.com/yoink-browser/yoink/load"
+)
+
+// DefaultRetries is the default of Options.Retries.
+const DefaultRetries = 2
+
+// Options describe a crawl. Only a start is needed.
+type Options struct {
+	// StartURLs and StartRequests are at depth 0. No filter applies to them, and their redirects move the scope.
+	StartURLs     []string
+	StartRequests []*extract.Request
+	// Folder is a built app to serve on loopback and start from. BaseURL says where it is published.
+	Folder, BaseURL string
+
+	// Router says what to do with each page. The zero value follows every link in scope.
+	Router Router
+	// Filter applies to every link, added Request and redirect of the crawl. It may be called concurrently.
+	Filter filters.Filter
+	// Strategy is the default for ExtractLinks, EnqueueLinks and sitemaps. It defaults to filters.SameHostname.
+	Strategy filters.Strategy
+	// KeepFragments makes URLs that differ in any fragment distinct pages.
+	KeepFragments bool
+	// MaxDepth is the most links that may lie between a start and a page, such as new(2). Nil means no limit.
+	MaxDepth *int
+	// MaxPages is the exact number of records at which the crawl ends. 0 means no limit.
+	MaxPages int
+	// Sitemap also follows the URLs in each start's sitemaps, at depth 1.
+	Sitemap bool
+	// AllowPrivate lets a crawl that starts on public hosts go to loopback and private addresses.
+	AllowPrivate bool
+
+	// Concurrency is the most pages to load at once. The default fits the cores and memory.
+	Concurrency int
+	// Rate is the most pages to request from one host in a second. 0 means no limit.
+	Rate float64
+	// Retries is how often a page is tried again after a network fault, 408, 429, 5xx or a handler's error.
+	// Nil means DefaultRetries.
+	Retries      *int
+	IgnoreRobots bool
+	Load         load.Options
+
+	// SaveHTML fills Record.HTML, and Explain fills Record.Dropped.
+	SaveHTML, Explain bool
+
+	// Checkpoint is the file, or the postgres:// URL, that holds the queue. The default is a temporary file.
+	Checkpoint string
+	// Resume goes on with the crawl in Checkpoint, if there is one. Without it, one that is there is an error.
+	Resume bool
+	// Job names settings of the caller's own that decide what is crawled, such as the patterns behind
+	// Filter. They are kept in the checkpoint, and a resume with others is refused. Put no secret in them.
+	Job map[string]string
+
+	// Logger gets warnings. The default discards them.
+	Logger *slog.Logger
+}
+
+// ErrOptions is wrapped by the errors that a change of options would mend.
+var ErrOptions = errors.New("bad options")
+
+type optionsError struct{ error }
+
+func (e optionsError) Is(target error) bool { return target == ErrOptions }
+func (e optionsError) Unwrap() error        { return e.error }
+
+func badOptions(format string, args ...any) error { return optionsError{fmt.Errorf(format, args...)} }
+
+func (o Options) withDefaults() (Options, error) {
+	if o.Retries == nil {
+		o.Retries = new(DefaultRetries)
+	}
+	switch {
+	case o.MaxDepth != nil && *o.MaxDepth < 0:
+		return o, badOptions("--depth %d is negative: the start is 0, and leaving it out means no limit", *o.MaxDepth)
+	case o.MaxPages < 0:
+		return o, badOptions("--max-pages %d is negative: 0 means no limit", o.MaxPages)
+	case o.Concurrency < 0:
+		return o, badOptions("--concurrency %d is negative: 0 fits it to the machine", o.Concurrency)
+	case o.Rate < 0 || math.IsNaN(o.Rate):
+		return o, badOptions("--rate %v is not a number of pages a second: 0 means no limit", o.Rate)
+	case *o.Retries < 0:
+		return o, badOptions("--retries %d is negative", *o.Retries)
+	case o.Resume && o.Checkpoint == "":
+		return o, badOptions("--resume needs the --checkpoint to resume from")
+	case o.BaseURL != "" && o.Folder == "":
+		return o, badOptions("--base-url is only for crawling a folder, where it says where the app is published")
+	case o.Folder != "" && o.Checkpoint != "" && o.BaseURL == "":
+		return o, badOptions("a folder is served on a new port each time, so --checkpoint needs --base-url to give its pages lasting addresses")
+	case o.Folder != "" && isPostgres(o.Checkpoint):
+		return o, badOptions("other machines can't reach a folder: serve it, and crawl its URL")
+	}
+	if err := (extract.Options{Strategy: o.Strategy, BaseURL: o.BaseURL}).Validate(); err != nil {
+		return o, optionsError{err}
+	}
+	o.Strategy = cmp.Or(o.Strategy, filters.SameHostname)
+	o.Concurrency = cmp.Or(o.Concurrency, machine.Concurrency())
+	o.Logger = cmp.Or(o.Logger, slog.New(slog.DiscardHandler))
+	return o, nil
+}
