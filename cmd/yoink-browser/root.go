@@ -1,0 +1,81 @@
+package main
+
+import (
+	"cmp"
+	"log/slog"
+	"runtime/debug"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/yoink-browser/yoink/internal/job"
+)
+
+// version is set by `make dist`.
+var version string
+
+// An app is one run of the command.
+type app struct {
+	process
+	console *console
+	log     *slog.Logger
+	job     *job.File
+	// started is set once the command line has been accepted.
+	started bool
+
+	quiet     bool
+	logFormat string
+}
+
+func newApp(p process) *app {
+	a := &app{process: p, console: &console{w: p.stderr}}
+	a.log = newLogger(a.console, "text", false)
+	return a
+}
+
+func (a *app) rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "yoink-browser",
+		Short: "Extract the links of JavaScript-heavy pages, and crawl whole sites",
+		Long: "yoink-browser renders a page, waits until it is ready, and turns its links into requests.\n\n" +
+			"Every flag is also a key in --config job.yaml and a variable: --max-pages is max-pages and YOINK_MAX_PAGES.",
+		Example: "  yoink-browser extract https://example.com\n  yoink-browser crawl https://example.com -o pages.jsonl",
+		Version: cmp.Or(version, moduleVersion()), SilenceErrors: true, SilenceUsage: true,
+		PersistentPreRunE: a.applySettings,
+	}
+	root.SetIn(a.stdin)
+	root.SetOut(a.stdout)
+	root.SetErr(a.stderr)
+	flags := root.PersistentFlags()
+	flags.String("config", "", "a YAML job `file`, whose keys are these flags")
+	flags.BoolVarP(&a.quiet, "quiet", "q", false, "print nothing but errors to standard error")
+	flags.Var(newChoice(&a.logFormat, "text", "text", "json"), "log-format", "how to write to standard error: text or json")
+	root.AddCommand(a.extractCommand(), a.crawlCommand(), a.workerCommand(), a.exportCommand(), a.statsCommand(), a.loginCommand(), a.serveDemoCommand())
+	for _, command := range append(root.Commands(), root) {
+		completeChoices(command)
+	}
+	groupFlagsInHelp(root)
+	return root
+}
+
+func moduleVersion() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}
+
+// applySettings fills in flags from variables and the job file.
+func (a *app) applySettings(command *cobra.Command, _ []string) error {
+	root := command.Root()
+	known := func(key string) bool {
+		return root.PersistentFlags().Lookup(key) != nil ||
+			slices.ContainsFunc(root.Commands(), func(c *cobra.Command) bool { return !c.Hidden && c.Flags().Lookup(key) != nil })
+	}
+	file, err := job.Apply(command.Flags(), known, a.lookupEnv)
+	a.job, a.started, a.log = file, true, newLogger(a.console, a.logFormat, a.quiet)
+	if err != nil {
+		return usageError{err}
+	}
+	return nil
+}
