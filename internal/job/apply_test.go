@@ -150,6 +150,8 @@ func TestFileErrors(t *testing.T) {
 		"include:\n\t- a":                       "line 2: YAML does not allow tabs",
 		"label: a\n  b: [\n":                    "job.yaml, near line 2",
 		"label: caf\xe9 noir":                   "save it as UTF-8",
+		"```yaml\nlimit: 1\n```":                "line 1: this is a Markdown fence",
+		"limit: 1\nlabel:\u00a0a\ncss: b":       "line 2: this line has a no-break space",
 		"- a":                                   `takes lines of the form "key: value"`,
 		"limit:2":                               "with a space after the colon",
 		"limit: 1\n---\nlimit: 2":               "line 2: a second YAML document",

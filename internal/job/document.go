@@ -76,11 +76,13 @@ type trap struct{ complaint, line, advice string }
 const valueStart = `(^\s*-\s+|:\s+|[\[,]\s*)`
 
 var traps = []trap{
+	{`cannot start any token`, "^```", "this is a Markdown fence, not YAML: remove it"},
 	{`tab character|cannot start any token`, `^ *\t\s*[^\s#]`, "YAML does not allow tabs for indenting: use spaces"},
 	{`alphabetic or numeric`, valueStart + `\*[\w-]*([^\w\s,\]}-])`, `a value that starts with * needs quotes, as in '*/p/*'`},
 	{`cannot start any token`, valueStart + "[@%`]", `a value that starts with @, % or a backquote needs quotes, as in '@hook.js'`},
 	{`unknown escape|hexdecimal|hexadecimal`, `"[^"]*\\`, `between double quotes a backslash is an escape: use single quotes`},
 	{`mapping values are not allowed`, `^[^#'"]*:\s+[^\s#'"{\[][^#]*:(\s|$)`, `a value that contains ": " needs quotes`},
+	{`expected|mapping values`, `^[\s-]*\x{A0}|:\x{A0}|\x{A0}:`, "this line has a no-break space, as text copied from the web may: type a plain one"},
 }
 
 var unknownAnchor = regexp.MustCompile(`unknown anchor '([^']*)'`)

@@ -136,21 +136,21 @@ func plainBool(value string) string {
 	return value
 }
 
-// wanted says what a flag takes, in place of strconv's words.
+// wanted says what a flag takes, in place of the standard library's words.
 func wanted(flag *pflag.Flag, err error) string {
+	if invalid, ok := errors.AsType[*pflag.InvalidValueError](err); ok {
+		err = invalid.Unwrap()
+	}
 	kind := flag.Value.Type()
 	switch {
 	case kind == "bool":
 		return "write true or false"
-	case kind == "duration":
+	case kind == "duration" && strings.HasPrefix(err.Error(), "time: "):
 		return "write a time with its unit, such as 30s or 2m"
 	case errors.Is(err, strconv.ErrSyntax) && strings.HasPrefix(kind, "float"):
 		return "write a number, such as 0.5"
 	case errors.Is(err, strconv.ErrSyntax):
 		return "write a whole number"
-	}
-	if invalid, ok := errors.AsType[*pflag.InvalidValueError](err); ok {
-		err = invalid.Unwrap()
 	}
 	return err.Error()
 }

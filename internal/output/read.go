@@ -8,6 +8,7 @@ import (
 	"io"
 	"iter"
 	"strings"
+	"time"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -95,6 +96,9 @@ func decodeRecord(object json.RawMessage) (*crawl.Record, error) {
 	}
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		return nil, fmt.Errorf("a crawl record's %s cannot be a JSON %s", strings.TrimPrefix(mismatch.Field, "Record."), mismatch.Value)
+	}
+	if unparsed, ok := errors.AsType[*time.ParseError](err); ok {
+		return nil, fmt.Errorf("crawled_at cannot be %q: it is a time such as 2025-03-04T05:06:07Z", unparsed.Value)
 	}
 	if err != nil {
 		return nil, err

@@ -64,7 +64,7 @@ func TestReadErrorsNameTheLine(t *testing.T) {
 		writeLinks(t, "jsonl", true, offSite):               "line 1: this is a link from extract",
 		writeLinks(t, "json", false, kept):                  "line 2: this is a link from extract",
 		`{"url":"u","status_code":200,"depth":"2"}`:         "line 1: a crawl record's depth cannot be a JSON string",
-		`{"url":"u","status_code":200,"crawled_at":"noon"}`: `line 1: parsing time "noon"`,
+		`{"url":"u","status_code":200,"crawled_at":"noon"}`: `line 1: crawled_at cannot be "noon"`,
 	} {
 		for _, in := range []io.Reader{strings.NewReader(text), iotest.OneByteReader(strings.NewReader(text))} {
 			if _, err := readAll(in); !strings.Contains(fmt.Sprint(err), want) {
