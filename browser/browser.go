@@ -23,8 +23,9 @@ type Browser struct {
 	end      context.CancelFunc
 	running  sync.WaitGroup
 
-	mu      sync.Mutex
-	current *chromium
+	mu              sync.Mutex
+	current         *chromium
+	hasPrivatePages bool
 	// startErr is kept if the very first start failed, since every later one would too.
 	startErr error
 }
@@ -39,7 +40,7 @@ func New(ctx context.Context, opts Options) (*Browser, error) {
 	if err != nil {
 		return nil, err
 	}
-	c, err := b.chromium(ctx)
+	c, err := b.chromium(ctx, false)
 	if err != nil {
 		return nil, errors.Join(err, b.Close())
 	}
@@ -72,7 +73,7 @@ func (b *Browser) Open(ctx context.Context, url string) (*Page, error) {
 
 // Visit opens a page by a plan. It is for package load: its parameter is internal.
 func (b *Browser) Visit(ctx context.Context, plan *visit.Plan) (*Page, error) {
-	c, err := b.chromium(ctx)
+	c, err := b.chromium(ctx, plan.Document != nil && plan.Document.Private && b.settings.RemoteURL == "")
 	if err != nil {
 		return nil, err
 	}
@@ -85,9 +86,18 @@ func (b *Browser) Visit(ctx context.Context, plan *visit.Plan) (*Page, error) {
 }
 
 // chromium returns a running Chromium, which the caller must leave.
-func (b *Browser) chromium(ctx context.Context) (*chromium, error) {
+//
+// Chromium keeps public pages away from private addresses, and takes any document that we hand it for
+// a public one. So that check is on until a document comes from a private address, and off from then on.
+func (b *Browser) chromium(ctx context.Context, forPrivatePage bool) (*chromium, error) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
+	if forPrivatePage && !b.hasPrivatePages {
+		b.hasPrivatePages = true
+		if b.current != nil {
+			b.current.retire()
+		}
+	}
 	switch {
 	case b.life.Err() != nil:
 		return nil, errClosed

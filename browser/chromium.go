@@ -24,8 +24,9 @@ const (
 
 // chromium is one running browser process, or one connection to a remote one.
 type chromium struct {
-	settings *settings
-	scripts  scripts
+	settings        *settings
+	scripts         scripts
+	hasPrivatePages bool
 	// life ends when this Chromium is to stop. connection outlasts it, to tidy a remote browser.
 	life       context.Context
 	stop       context.CancelFunc
@@ -45,7 +46,7 @@ type chromium struct {
 }
 
 func startChromium(ctx context.Context, b *Browser, again bool) (*chromium, error) {
-	c := &chromium{settings: b.settings, scripts: newScripts(b.settings)}
+	c := &chromium{settings: b.settings, scripts: newScripts(b.settings), hasPrivatePages: b.hasPrivatePages}
 	c.life, c.stop = context.WithCancel(b.life)
 	connection, disconnect := context.WithCancel(context.Background())
 	c.connection = connection
@@ -88,7 +89,7 @@ func (c *chromium) start(ctx context.Context, again bool) error {
 	if c.settings.RemoteURL != "" {
 		err = c.join(ctx, proxy, again)
 	} else {
-		err = c.launch(ctx, c.settings.switches(proxy))
+		err = c.launch(ctx, c.switches(proxy))
 	}
 	if err != nil {
 		return err
@@ -156,6 +157,15 @@ func (c *chromium) leave() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.open--; c.open == 0 && c.opened >= pagesPerChromium {
+		c.stop()
+	}
+}
+
+// retire stops this Chromium once its open pages are closed.
+func (c *chromium) retire() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.opened = pagesPerChromium; c.open == 0 {
 		c.stop()
 	}
 }

@@ -107,7 +107,7 @@ func (t *tab) documentRequested(trip *trip, paused *fetch.EventRequestPaused) co
 		objection = visit.ErrTooManyRedirects
 	case !first && plan.Guard.Redirect != nil:
 		objection = plan.Guard.Redirect(url)
-	case first && plan.Document != nil:
+	case first && t.mayShow(plan):
 		trip.setResponse(*plan.Document)
 		return fulfil(paused, documentToShow(plan))
 	}
@@ -128,6 +128,13 @@ func (t *tab) documentRequested(trip *trip, paused *fetch.EventRequestPaused) co
 	}
 	params.InterceptResponse = new(true)
 	return command{fetch.ContinueRequest.Method, params}
+}
+
+// mayShow reports whether the plan's document can be used in place of a request. A remote browser
+// would take a private one for public and cut it off from its own server, so that one asks again.
+func (t *tab) mayShow(plan *visit.Plan) bool {
+	isGet := plan.Method == "" || plan.Method == http.MethodGet
+	return plan.Document != nil && (!plan.Document.Private || t.chromium.settings.RemoteURL == "" || !isGet)
 }
 
 // documentAnswered stops a response that is not a page before it is downloaded.

@@ -43,7 +43,8 @@ var headlessSwitches = []string{"--headless", "--hide-scrollbars", "--disable-gp
 // listSwitches take a list. Chromium would keep only the last one given.
 var listSwitches = map[string]string{"disable-features": ",", "enable-features": ",", "blink-settings": ",", "js-flags": " "}
 
-func (s *settings) switches(proxy string) []string {
+func (c *chromium) switches(proxy string) []string {
+	s := c.settings
 	switches := append([]string{}, quietSwitches...)
 	switches = append(switches, workSwitches...)
 	if !s.Headful {
@@ -51,6 +52,9 @@ func (s *settings) switches(proxy string) []string {
 	}
 	if !s.Images {
 		switches = append(switches, "--blink-settings=imagesEnabled=false", "--disable-remote-fonts")
+	}
+	if c.hasPrivatePages {
+		switches = append(switches, "--disable-features=LocalNetworkAccessChecks,BlockInsecurePrivateNetworkRequests")
 	}
 	if s.identity.Insecure {
 		switches = append(switches, "--ignore-certificate-errors")

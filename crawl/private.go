@@ -10,26 +10,11 @@ import (
 
 	lru "github.com/hashicorp/golang-lru/v2"
 
+	"github.com/yoink-browser/yoink/internal/private"
 	"github.com/yoink-browser/yoink/internal/weburl"
 )
 
 const lookupTimeout = 5 * time.Second
-
-// otherPrivate are the ranges that lead into a private network and that netip has no method for.
-var otherPrivate = []netip.Prefix{
-	netip.MustParsePrefix("0.0.0.0/8"), netip.MustParsePrefix("100.64.0.0/10"),
-	netip.MustParsePrefix("192.0.0.0/24"), netip.MustParsePrefix("fec0::/10"),
-}
-
-var nat64 = netip.MustParsePrefix("64:ff9b::/96")
-
-func isPrivate(address netip.Addr) bool {
-	address = address.Unmap().WithZone("")
-	if nat64.Contains(address) {
-		address = netip.AddrFrom4([4]byte(address.AsSlice()[12:]))
-	}
-	return address.IsPrivate() || !address.IsGlobalUnicast() || slices.ContainsFunc(otherPrivate, func(p netip.Prefix) bool { return p.Contains(address) })
-}
 
 // An addressJudge says whether a URL leads to a private address. A nil one refuses nothing.
 type addressJudge struct {
@@ -44,16 +29,16 @@ func newAddressJudge(ctx context.Context, start []string, proxied bool) *address
 	j := &addressJudge{proxied, verdicts}
 	// A few are enough to tell a crawl of one's own network, and a long list would take long to look up.
 	if slices.ContainsFunc(start[:min(len(start), 20)], func(url string) bool { return j.refuses(ctx, url) }) ||
-		slices.ContainsFunc(start, func(url string) bool { private, _ := writtenPrivate(weburl.Hostname(url)); return private }) {
+		slices.ContainsFunc(start, func(url string) bool { verdict, _ := writtenPrivate(weburl.Hostname(url)); return verdict }) {
 		return nil
 	}
 	return j
 }
 
 // writtenPrivate judges a hostname that needs no lookup.
-func writtenPrivate(hostname string) (private, decided bool) {
+func writtenPrivate(hostname string) (verdict, decided bool) {
 	if address, err := netip.ParseAddr(hostname); err == nil {
-		return isPrivate(address), true
+		return private.Is(address), true
 	}
 	local := strings.HasSuffix("."+strings.TrimSuffix(hostname, "."), ".localhost")
 	return local, local
@@ -64,17 +49,17 @@ func (j *addressJudge) refuses(ctx context.Context, url string) bool {
 		return false
 	}
 	hostname := weburl.Hostname(url)
-	if private, decided := writtenPrivate(hostname); decided || j.proxied || hostname == "" {
-		return private
+	if verdict, decided := writtenPrivate(hostname); decided || j.proxied || hostname == "" {
+		return verdict
 	}
-	if private, known := j.verdicts.Get(hostname); known {
-		return private
+	if verdict, known := j.verdicts.Get(hostname); known {
+		return verdict
 	}
 	ctx, cancel := context.WithTimeout(ctx, lookupTimeout)
 	defer cancel()
 	// A name that does not resolve fails when it is fetched, where the address that is dialled is judged again.
 	addresses, _ := net.DefaultResolver.LookupNetIP(ctx, "ip", hostname)
-	private := slices.ContainsFunc(addresses, isPrivate)
-	j.verdicts.Add(hostname, private)
-	return private
+	verdict := slices.ContainsFunc(addresses, private.Is)
+	j.verdicts.Add(hostname, verdict)
+	return verdict
 }

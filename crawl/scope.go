@@ -11,6 +11,7 @@ import (
 	"github.com/yoink-browser/yoink/extract"
 	"github.com/yoink-browser/yoink/filters"
 	"github.com/yoink-browser/yoink/internal/logout"
+	"github.com/yoink-browser/yoink/internal/private"
 	"github.com/yoink-browser/yoink/internal/visit"
 	"github.com/yoink-browser/yoink/internal/weburl"
 	"github.com/yoink-browser/yoink/load"
@@ -111,7 +112,7 @@ func (s *scope) privateGuard(ctx context.Context) visit.Guard {
 		return nil
 	}
 	return visit.Guard{Redirect: judge, Frame: judge, Dial: func(address netip.Addr) error {
-		if isPrivate(address) {
+		if private.Is(address) {
 			return fmt.Errorf("the host's name leads to the private address %s: --allow-private goes there", address)
 		}
 		return nil

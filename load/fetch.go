@@ -11,12 +11,14 @@ import (
 	"maps"
 	"net"
 	"net/http"
+	"net/http/httptrace"
 	"net/netip"
 	"strings"
 	"syscall"
 	"time"
 
 	"github.com/yoink-browser/yoink/internal/identity"
+	"github.com/yoink-browser/yoink/internal/private"
 	"github.com/yoink-browser/yoink/internal/visit"
 	"github.com/yoink-browser/yoink/internal/weburl"
 )
@@ -169,12 +171,15 @@ func (l *Loader) withTimeout(ctx context.Context) (context.Context, context.Canc
 func (l *Loader) fetch(ctx context.Context, plan visit.Plan) (document *visit.Document, url string, err error) {
 	ctx, cancel := l.withTimeout(ctx)
 	defer cancel()
-	response, url, err := l.send(ctx, plan)
+	var peer netip.AddrPort
+	response, url, err := l.send(httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(info httptrace.GotConnInfo) {
+		peer, _ = netip.ParseAddrPort(info.Conn.RemoteAddr().String()) // it is a TCP address
+	}}), plan)
 	if err != nil {
 		return nil, "", err
 	}
 	defer response.Body.Close()
-	document = &visit.Document{Status: response.StatusCode, Header: response.Header}
+	document = &visit.Document{Status: response.StatusCode, Header: response.Header, Private: l.identity.Proxy == nil && private.Is(peer.Addr())}
 	if !visit.IsPage(document.Status, document.Header) {
 		return document, url, nil
 	}

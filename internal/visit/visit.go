@@ -92,6 +92,8 @@ type Document struct {
 	Status int
 	Header http.Header
 	Body   []byte
+	// Private is set if plain HTTP got it from a loopback or private address.
+	Private bool
 }
 
 // A Report says how a page was opened.
