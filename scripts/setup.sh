@@ -1,0 +1,101 @@
+#!/bin/sh
+# Installs those of the named needs that are missing, and says so first.
+# usage: scripts/setup.sh [browser] [node] [xvfb] [postgres] [cc] [golangci-lint]
+set -eu
+cd "$(dirname "$0")/.."
+PATH=$PWD/.cache/bin:$PWD/.cache/node/bin:$PATH
+
+oldest_node=20
+linter_version=2.15.0
+apt_updated=
+
+has() { command -v "$1" >/dev/null 2>&1; }
+
+fail() {
+	echo "error: $*" >&2
+	exit 1
+}
+
+as_root() {
+	if [ "$(id -u)" = 0 ]; then
+		"$@"
+	else
+		has sudo || fail "this needs root, and there is no sudo: $*"
+		sudo "$@"
+	fi
+}
+
+update_apt() {
+	[ -n "$apt_updated" ] || as_root apt-get update -qq
+	apt_updated=yes
+}
+
+# install_packages NAME APT_PACKAGES BREW_ARGUMENTS
+install_packages() {
+	if has apt-get; then
+		echo "$1 is missing, so it is being installed: apt-get install $2" >&2
+		update_apt
+		as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $2 >/dev/null
+	elif has brew && [ -n "$3" ]; then
+		echo "$1 is missing, so it is being installed: brew install $3" >&2
+		brew install $3
+	else
+		fail "$1 is missing: install it, and run this again"
+	fi
+}
+
+need_browser() {
+	for program in chromium chromium-browser google-chrome google-chrome-stable microsoft-edge \
+		"/Applications/Chromium.app/Contents/MacOS/Chromium" "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome"; do
+		if has "$program"; then return; fi
+	done
+	install_packages Chromium "chromium ca-certificates fonts-liberation" "--cask google-chrome"
+	if has apt-cache && apt-cache show chromium-headless-shell >/dev/null 2>&1; then
+		install_packages "Chromium's faster headless shell" chromium-headless-shell ""
+	fi
+}
+
+node_fits() { has node && [ "$(node -p 'parseInt(process.versions.node)')" -ge $oldest_node ]; }
+
+need_node() {
+	if ! has node || ! has npm; then install_packages Node.js "nodejs npm" node; fi
+	if node_fits; then return; fi
+	# Debian 12 has Node.js 18, which Playwright refuses.
+	echo "Node.js $(node --version) is too old, so version $oldest_node is being installed in .cache/node" >&2
+	if has micromamba; then
+		micromamba create --quiet --yes --prefix "$PWD/.cache/node" --channel conda-forge "nodejs=$oldest_node"
+	else
+		npm install --global --prefix "$PWD/.cache/node" --no-fund --no-audit "node@$oldest_node"
+	fi
+	hash -r
+	node_fits || fail "the tests need Node.js $oldest_node or later"
+}
+
+need_xvfb() {
+	if [ "$(uname)" = Linux ] && ! has Xvfb; then install_packages Xvfb xvfb ""; fi
+}
+
+need_postgres() {
+	for program in initdb /usr/lib/postgresql/*/bin/initdb; do
+		if has "$program"; then return; fi
+	done
+	install_packages PostgreSQL postgresql postgresql
+}
+
+need_cc() {
+	has "$(go env CC)" || install_packages "A C compiler, for the race detector," "gcc libc6-dev" ""
+}
+
+need_linter() {
+	if golangci-lint version 2>/dev/null | grep -q "version v\{0,1\}$linter_version "; then return; fi
+	echo "golangci-lint $linter_version is missing, so it is being built in .cache/bin" >&2
+	GOBIN=$PWD/.cache/bin go install "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$linter_version"
+}
+
+for need; do
+	case $need in
+	browser | node | xvfb | postgres | cc) "need_$need" ;;
+	golangci-lint) need_linter ;;
+	*) fail "$need is not one of browser, node, xvfb, postgres, cc, golangci-lint" ;;
+	esac
+done
