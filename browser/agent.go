@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/chromedp/cdproto"
 	"github.com/chromedp/cdproto/page"
@@ -15,6 +16,8 @@ import (
 
 // errStaleFrame means that the frame has gone, or has a new document.
 var errStaleFrame = errors.New("the page replaced its document while it was being read")
+
+var errNoAgent = fmt.Errorf("%w: it has no agent", errStaleFrame)
 
 // reachCalls are the functions that js/reach adds to the agent.
 var reachCalls = strings.Fields("scroll jump clickable aim press clicked look candidates attempts signs growsOnScroll outline loadImages")
@@ -29,7 +32,7 @@ func (t *tab) mainFrame() *frame {
 func (t *tab) readableFrames() []*frame {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	return slices.DeleteFunc(slices.Clone(t.frames), func(f *frame) bool { return f.unreadable || f.session == nil })
+	return slices.DeleteFunc(slices.Clone(t.frames), func(f *frame) bool { return f.unreadable || f.unborn || f.session == nil })
 }
 
 // ask calls a function of the agent in a frame, and decodes its answer into result, unless that is nil.
@@ -38,7 +41,34 @@ func (t *tab) ask(ctx context.Context, f *frame, result any, function string, ar
 	if err != nil {
 		return err
 	}
-	answer, _, err := t.evaluate(ctx, f, function, "(async () => JSON.stringify(await "+expression+"))()")
+	return t.askExpression(ctx, f, result, function, expression)
+}
+
+// readingLife is how long a reading that came with the wait's last round stands for the page as it is now.
+const readingLife = 200 * time.Millisecond
+
+// mostReadAhead bounds the readings that are taken on a guess.
+const mostReadAhead = 8
+
+// askReading is ask for a call that changes nothing, whose answer may have come with the wait.
+func (p *Page) askReading(ctx context.Context, f *frame, result any, function string, args ...any) error {
+	expression, err := agentCall(function, args)
+	if err != nil {
+		return err
+	}
+	if f.id == p.tab.id {
+		if len(p.asked) < mostReadAhead && !slices.Contains(p.asked, expression) {
+			p.asked = append(p.asked, expression)
+		}
+		if answer, found := p.answers[expression]; found && time.Since(p.answeredAt) < readingLife {
+			return json.Unmarshal(answer, result)
+		}
+	}
+	return p.tab.askExpression(ctx, f, result, function, expression)
+}
+
+func (t *tab) askExpression(ctx context.Context, f *frame, result any, function, expression string) error {
+	answer, _, err := t.evaluate(ctx, f, function, "(async () => JSON.stringify(await ("+expression+")))()")
 	if err != nil || result == nil {
 		return err
 	}
@@ -61,6 +91,12 @@ func (t *tab) evaluate(ctx context.Context, f *frame, function, expression strin
 		return nil, nil, staleOr(ctx, err)
 	}
 	value, err := run(ctx, s, world, expression)
+	// Chromium runs our scripts only in a frame that runs scripts of its own.
+	if errors.Is(err, errNoAgent) {
+		if _, err = run(ctx, s, world, t.chromium.scripts.agent); err == nil {
+			value, err = run(ctx, s, world, expression)
+		}
+	}
 	return value, s, staleOr(ctx, err)
 }
 
@@ -73,9 +109,8 @@ func run(ctx context.Context, s *session, world runtime.ExecutionContextID, expr
 	if thrown := result.ExceptionDetails.Exception; thrown != nil {
 		message, _, _ = strings.Cut(thrown.Description, "\n")
 	}
-	// A frame has no agent while it waits for its first document.
 	if strings.Contains(message, "agent is not defined") {
-		return nil, errStaleFrame
+		return nil, errNoAgent
 	}
 	return nil, errors.New("in the browser: " + message)
 }
@@ -105,8 +140,15 @@ func (t *tab) world(ctx context.Context, f *frame, needsReach bool) (*session, r
 		known.world = created.ExecutionContextID
 	}
 	if needsReach && !known.hasReach {
-		if _, err := run(ctx, known.session, known.world, reachSource); err != nil && !strings.Contains(err.Error(), "already been declared") {
+		// The first call brings the agent if it is missing. A frame's window can outlast its first document, with the bundle in it.
+		var loaded bool
+		if err := t.askExpression(ctx, f, &loaded, "", `"scroll" in agent`); err != nil {
 			return nil, 0, err
+		}
+		if !loaded {
+			if _, err := run(ctx, known.session, known.world, reachSource); err != nil {
+				return nil, 0, err
+			}
 		}
 		known.hasReach = true
 	}

@@ -37,9 +37,9 @@ type chromium struct {
 	cleanups   []func()
 	cookies    cookieMirror
 	stalled    stalledScripts
+	pool       pool
 
 	mu            sync.Mutex
-	idle          []*tab
 	firstTarget   target.ID
 	open, opened  int
 	serviceWorker bool
@@ -185,31 +185,6 @@ func (c *chromium) blame(err error) error {
 	}
 	c.stop()
 	return visit.ErrBrowserLost
-}
-
-// takeTab returns an idle tab, or nil. One that has shell loaded is best, and one that has another app loaded is worst.
-func (c *chromium) takeTab(shell string) *tab {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	for _, suits := range []func(*tab) bool{
-		func(t *tab) bool { return t.shell == shell },
-		func(t *tab) bool { return t.shell == "" },
-		func(*tab) bool { return true },
-	} {
-		for i, t := range slices.Backward(c.idle) {
-			if suits(t) {
-				c.idle = slices.Delete(c.idle, i, i+1)
-				return t
-			}
-		}
-	}
-	return nil
-}
-
-func (c *chromium) keepTab(t *tab) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.idle = append(c.idle, t)
 }
 
 func pause(ctx context.Context, d time.Duration) error {

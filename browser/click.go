@@ -123,7 +123,7 @@ func (p *Page) click(ctx context.Context, c control) error {
 		if err := unlessStale(t.press(ctx, c)); err != nil {
 			return err
 		}
-		return p.settle(ctx, nil, false)
+		return p.settle(ctx, nil)
 	})
 }
 

@@ -32,6 +32,8 @@ type frame struct {
 	hasReach bool
 	// unreadable is set for an error page, and for a frame that has crashed or stopped answering.
 	unreadable bool
+	// unborn is set while the frame has only the blank document that stands in for its first one.
+	unborn bool
 	// leavingSince is set between a script's wish to navigate and the new document.
 	leavingSince time.Time
 	leavingFor   string
@@ -39,6 +41,13 @@ type frame struct {
 
 func (f *frame) enter(s *session, url string) {
 	*f = frame{id: f.id, parent: f.parent, session: s, url: url, document: f.document + 1}
+}
+
+// requested notes a wish to navigate. One for mailto: and the like brings no document.
+func (f *frame) requested(url string) {
+	if weburl.IsHTTP(url) || url == "about:srcdoc" || strings.HasPrefix(url, "data:") || strings.HasPrefix(url, "blob:") {
+		f.leavingSince, f.leavingFor, f.unborn = now(), url, f.parent != "" && f.document == 1
+	}
 }
 
 // A request is a script, style sheet or document on its way. The page scripts count data requests.
@@ -158,9 +167,15 @@ func (t *tab) trackFrames(s *session, event any) bool {
 		}
 		return false
 	case *page.EventFrameRequestedNavigation:
-		if f := t.frameByID(event.FrameID, ""); f != nil && event.Disposition == "currentTab" && weburl.IsHTTP(event.URL) {
-			f.leavingSince, f.leavingFor = now(), event.URL
+		if f := t.frameByID(event.FrameID, ""); f != nil && event.Disposition == "currentTab" {
+			f.requested(event.URL)
 		}
+	case *page.EventFrameStoppedLoading:
+		f := t.frameByID(event.FrameID, "")
+		if f == nil || !f.unborn {
+			return false
+		}
+		f.unborn, f.leavingSince = false, time.Time{}
 	case *page.EventFrameDetached:
 		if event.Reason == "remove" {
 			t.removeFrame(event.FrameID)

@@ -161,7 +161,7 @@ func (e *exploration) goHome(ctx context.Context) error {
 		if err := p.tab.ask(ctx, p.tab.mainFrame(), nil, "move", e.home); err != nil {
 			return err
 		}
-		return p.settle(ctx, nil, false)
+		return p.settle(ctx, nil)
 	})
 	if err != nil {
 		return err

@@ -2,6 +2,7 @@ package browser
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -43,7 +44,13 @@ func (p *Page) Hints(ctx context.Context) ([]string, error) {
 func (p *Page) growsOnScroll(ctx context.Context) bool {
 	ctx, cancel := context.WithTimeout(ctx, probePatience)
 	defer cancel()
+	t, wasDrawn := p.tab, !p.tab.undrawn
+	// The app is no longer as a load leaves it, so no other route is read from it.
+	p.scrolled, t.shell, p.answers = true, "", nil
 	var grew bool
-	p.scrolled, p.tab.shell = true, ""
-	return p.tab.ask(ctx, p.tab.mainFrame(), &grew, "growsOnScroll", probePatience.Milliseconds()*4/5) == nil && grew
+	err := t.setDrawn(ctx, true)
+	if err == nil {
+		err = t.ask(ctx, t.mainFrame(), &grew, "growsOnScroll", probePatience.Milliseconds()*4/5)
+	}
+	return errors.Join(err, t.setDrawn(t.life, wasDrawn)) == nil && grew
 }

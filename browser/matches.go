@@ -113,7 +113,11 @@ func (s *selection) collect(ctx context.Context) (int, error) {
 				Count          int
 				Rows           [][4]string
 			}
-			if err := t.ask(ctx, f, &found, "matches", s.selector, s.attribute, s.number, visit.MaxMatches); err != nil {
+			ask := t.ask
+			if s.number == 0 {
+				ask = s.page.askReading
+			}
+			if err := ask(ctx, f, &found, "matches", s.selector, s.attribute, s.number, visit.MaxMatches); err != nil {
 				return err
 			}
 			if total += found.Count; total > visit.MaxMatches {

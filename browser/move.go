@@ -16,12 +16,13 @@ func (p *Page) move(ctx context.Context) error {
 
 	report := &p.plan.Report
 	*report = visit.Report{Document: *p.plan.Document, IsPage: true, Moved: true}
-	if err := t.ask(ctx, t.mainFrame(), nil, "move", p.plan.URL); err != nil {
+	opening, err := agentCall("move", []any{p.plan.URL})
+	if err != nil {
 		return err
 	}
-	if err := p.waitUntilReady(ctx, false); err != nil {
+	if err := p.waitUntilReady(ctx, &wait{opening: opening}); err != nil {
 		return err
 	}
 	report.Threw = p.flags["threw"]
-	return t.ask(ctx, t.mainFrame(), report, "moved")
+	return p.askReading(ctx, t.mainFrame(), report, "moved")
 }

@@ -56,7 +56,7 @@ func (p *Page) loadOnce(ctx context.Context, mayBlock bool) error {
 
 	err := p.navigate(ctx)
 	if err == nil {
-		err = p.waitUntilReady(ctx, mayBlock)
+		err = p.waitUntilReady(ctx, &wait{mayBlock: mayBlock})
 	}
 	if cause := context.Cause(p.trip.life); cause != nil {
 		err = cause

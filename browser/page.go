@@ -2,9 +2,9 @@ package browser
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/chromedp/cdproto/target"
@@ -29,6 +29,10 @@ type Page struct {
 	// holdup says what the page is being waited for.
 	holdup   string
 	warnings []string
+	// answers has the readings that came with the wait, by their calls, and asked the calls that were really made.
+	answers    map[string]json.RawMessage
+	answeredAt time.Time
+	asked      []string
 	// spoiled keeps the tab from being used again.
 	spoiled bool
 	// scrolled and clicked say how a selection has left the page.
@@ -45,97 +49,6 @@ type Content struct {
 	Text string
 	// Metadata has the description, author, keywords, date and og:* properties.
 	Metadata map[string]string
-}
-
-func (p *Page) open(ctx context.Context) error {
-	p.url = p.plan.URL
-	if p.tab = p.chromium.takeTab(p.plan.Shell); p.tab == nil {
-		return p.openInNewTab(ctx)
-	}
-	if p.plan.Move && p.tab.shell == p.plan.Shell {
-		defer func() { p.plan.Report.MoveFailed = !p.plan.Report.Moved }()
-		if err := p.arrive(ctx, p.move); err == nil || ctx.Err() != nil || errors.Is(err, visit.ErrBrowserLost) {
-			return err
-		}
-	} else {
-		// The tab's last page may have hung or crashed it since. Then this one never got its turn.
-		err := p.arrive(ctx, p.load)
-		if err == nil || ctx.Err() != nil || errors.Is(err, visit.ErrBrowserLost) || !p.neverStarted() {
-			return err
-		}
-	}
-	p.tab.close()
-	return p.openInNewTab(ctx)
-}
-
-// neverStarted reports whether a failed page was neither shown, nor refused, nor kept waiting by its server.
-func (p *Page) neverStarted() bool {
-	if p.trip == nil {
-		return true
-	}
-	p.tab.mu.Lock()
-	defer p.tab.mu.Unlock()
-	return p.trip.documents == 0 && (p.trip.hops == 0 || p.trip.response.Status != 0)
-}
-
-func (p *Page) openInNewTab(ctx context.Context) error {
-	limited, cancel := context.WithTimeout(ctx, max(p.chromium.settings.Timeout, answerTimeout))
-	defer cancel()
-	var err error
-	if p.tab, err = p.chromium.newTab(limited); err != nil {
-		return p.failure(ctx, fmt.Errorf("opening a tab: %w", err))
-	}
-	p.spoiled, p.trip = false, nil
-	return p.arrive(ctx, p.load)
-}
-
-// arrive gets the page by one of the two ways, within the timeout.
-func (p *Page) arrive(ctx context.Context, way func(context.Context) error) error {
-	timeout := p.chromium.settings.Timeout
-	limited, cancel := context.WithTimeout(ctx, timeout)
-	defer cancel()
-	p.flags, p.holdup = map[string]bool{}, "the server did not answer"
-	err := p.chromium.pushCookies(limited)
-	if err == nil {
-		err = way(limited)
-	}
-	if err == nil {
-		return p.finishReport(ctx)
-	}
-	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
-		err = fmt.Errorf("not ready after %v (--timeout): %s", timeout, p.holdup)
-		if p.trip == nil || !p.trip.hasDocument() {
-			err = &visit.NetworkError{Err: err}
-		}
-	}
-	return p.failure(ctx, err)
-}
-
-func (p *Page) finishReport(ctx context.Context) error {
-	report := &p.plan.Report
-	abandoned := p.abandoned()
-	report.Incomplete = len(abandoned) > 0
-	if !p.plan.Learn || !report.IsPage {
-		return nil
-	}
-	err := p.read(ctx, func(ctx context.Context) error { return p.tab.ask(ctx, p.tab.mainFrame(), report, "outcomes") })
-	for _, url := range abandoned {
-		report.Fruitless = append(report.Fruitless, workKey(url))
-	}
-	return err
-}
-
-func (p *Page) startTrip(inApp bool) {
-	if p.trip != nil {
-		p.trip.finish()
-	}
-	p.trip = p.tab.startTrip(p.plan, inApp)
-}
-
-func (p *Page) abandoned() []string {
-	p.tab.mu.Lock()
-	defer p.tab.mu.Unlock()
-	return slices.Clone(p.trip.abandoned)
 }
 
 // failure retires the tab, and finds out whose fault err is.
@@ -162,7 +75,7 @@ func (p *Page) read(ctx context.Context, do func(context.Context) error) error {
 	defer unbind()
 	err := do(limited)
 	for tries := 0; errors.Is(err, errStaleFrame) && tries < visit.MaxRedirects; tries++ {
-		if err = p.settle(limited, nil, false); err == nil {
+		if err = p.settle(limited, nil); err == nil {
 			err = do(limited)
 		}
 	}
@@ -190,7 +103,7 @@ func (p *Page) Warnings() []string {
 // Content returns the title, text and metadata of the main frame as it is now.
 func (p *Page) Content(ctx context.Context) (Content, error) {
 	var read content.Content
-	err := p.read(ctx, func(ctx context.Context) error { return p.tab.ask(ctx, p.tab.mainFrame(), &read, "content") })
+	err := p.read(ctx, func(ctx context.Context) error { return p.askReading(ctx, p.tab.mainFrame(), &read, "content") })
 	return Content{Title: read.Title, Text: read.Text, Metadata: read.Metadata()}, err
 }
 
@@ -209,7 +122,8 @@ func (p *Page) Tab() context.Context {
 		// Attaching now keeps the session from ending with a caller's shorter context. If it fails, so does the first action.
 		watchdog := time.AfterFunc(p.chromium.settings.Timeout, p.tab.close)
 		defer watchdog.Stop()
-		_ = chromedp.Do(p.lent)
+		_ = errors.Join(p.tab.setDrawn(p.tab.life, true), chromedp.Do(p.lent))
+		p.answers = nil
 		p.spoiled, p.flags["cookies"] = true, true
 	}
 	return p.lent
@@ -222,14 +136,15 @@ func (p *Page) Close() error {
 	}
 	p.closed = true
 	defer p.chromium.leave()
-	if p.tab == nil {
+	if p.tab != nil && p.tidy() {
+		p.tab.lastAsked = p.asked
+		p.chromium.pool.giveBack(p.tab)
 		return nil
 	}
-	if p.tidy() {
-		p.chromium.keepTab(p.tab)
-	} else {
+	if p.tab != nil {
 		p.tab.close()
 	}
+	p.chromium.pool.giveBack(nil)
 	return nil
 }
 

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -26,39 +25,17 @@ const (
 	leavingPatience = 2 * time.Second
 )
 
-// frameState is what agent.settle returns.
-type frameState struct {
-	Idle        bool     `json:"idle"`
-	Parsed      bool     `json:"parsed"`
-	Loaded      bool     `json:"loaded"`
-	Links       int      `json:"links"`
-	LinkChanges int      `json:"linkChanges"`
-	Substantial bool     `json:"substantial"`
-	Blank       bool     `json:"blank"`
-	Refreshing  bool     `json:"refreshing"`
-	Pending     []work   `json:"pending"`
-	Flags       []string `json:"flags"`
-	URL         string   `json:"url"`
-}
-
-// settleOrder is what agent.settle takes.
-type settleOrder struct {
-	Site      string   `json:"site"`
-	Kinds     []string `json:"kinds"`
-	Keys      []string `json:"keys"`
-	IDs       []string `json:"ids"`
-	MaxWait   int64    `json:"maxWait"`
-	Refresh   int      `json:"refresh"`
-	ForceLoad bool     `json:"forceLoad"`
-}
-
 // A wait is one run of waiting for a tab to have no work left. It goes in rounds: every frame reports
 // when its own work is done, and the page is ready after a round in which nothing else happened either.
 type wait struct {
 	page     *Page
 	skip     []string
 	mayBlock bool
+	// opening is a call to make just before the first round.
+	opening   string
+	readAhead bool
 
+	rounds      int
 	patience    *patience
 	document    int
 	start       time.Time
@@ -71,8 +48,9 @@ type wait struct {
 }
 
 // waitUntilReady waits for a page that has just been loaded or moved to.
-func (p *Page) waitUntilReady(ctx context.Context, mayBlock bool) error {
-	if err := p.settle(ctx, p.plan.Skip, mayBlock); err != nil {
+func (p *Page) waitUntilReady(ctx context.Context, w *wait) error {
+	w.skip, w.readAhead = p.plan.Skip, p.chromium.settings.waitFor == nil
+	if err := w.run(ctx, p); err != nil {
 		return err
 	}
 	if err := p.adoptClosedRoots(ctx); err != nil {
@@ -95,7 +73,7 @@ func (p *Page) waitUntilReady(ctx context.Context, mayBlock bool) error {
 		case err != nil && !errors.Is(err, errStaleFrame):
 			return err
 		case found && waited:
-			return p.settle(ctx, p.plan.Skip, false)
+			return p.settle(ctx, p.plan.Skip)
 		case found:
 			return nil
 		}
@@ -106,8 +84,13 @@ func (p *Page) waitUntilReady(ctx context.Context, mayBlock bool) error {
 }
 
 // settle waits until the work that could draw links is done. ctx must have a deadline.
-func (p *Page) settle(ctx context.Context, skip []string, mayBlock bool) error {
-	w := &wait{page: p, skip: append([]string{}, skip...), mayBlock: mayBlock, document: -1}
+func (p *Page) settle(ctx context.Context, skip []string) error {
+	return (&wait{skip: skip}).run(ctx, p)
+}
+
+func (w *wait) run(ctx context.Context, p *Page) error {
+	w.page, w.skip, w.document = p, append([]string{}, w.skip...), -1
+	p.holdup = busyHoldup
 	for {
 		ready, err := w.round(ctx)
 		if ready || err != nil {
@@ -131,7 +114,6 @@ func (w *wait) round(ctx context.Context) (ready bool, err error) {
 	}
 	site := weburl.Site(main.url)
 	frames := t.readableFrames()
-	w.page.holdup = "its scripts keep the page busy"
 	states, err := w.askFrames(ctx, frames, site)
 	if errors.Is(err, errStaleFrame) {
 		return false, w.awaitEvent(ctx, recheckInterval)
@@ -146,8 +128,13 @@ func (w *wait) round(ctx context.Context) (ready bool, err error) {
 	if stall := w.stall(states[0], holders); stall != nil {
 		return false, stall
 	}
+	w.page.holdup = describe(holders)
+	if slices.ContainsFunc(holders, func(item work) bool { return item.Kind == "frame" }) {
+		if err := t.setDrawn(ctx, true); err != nil {
+			return false, err
+		}
+	}
 	if len(holders) > 0 {
-		w.page.holdup = describe(holders)
 		if idle {
 			return false, w.awaitEvent(ctx, roundLength)
 		}
@@ -164,62 +151,13 @@ func (w *wait) round(ctx context.Context) (ready bool, err error) {
 	return idle && !stirred || overdue, nil
 }
 
-// askFrames has every frame wait at once. A frame that can't answer now has a state that is not idle.
-func (w *wait) askFrames(ctx context.Context, frames []*frame, site string) ([]frameState, error) {
-	order := settleOrder{Site: site, Kinds: []string{}, Keys: w.skip, MaxWait: roundLength.Milliseconds(), Refresh: 2, ForceLoad: w.forceLoad}
-	if !w.patience.showsLinks {
-		order.Refresh = 5
-	}
-	if w.patience.backgroundOver(now()) {
-		order.Kinds = slices.Clone(backgroundKinds)
-		if !w.hadForeign && w.patience.showsLinks {
-			order.Kinds = append(order.Kinds, foreignRequest)
-		}
-	}
-	states := make([]frameState, len(frames))
-	var others sync.WaitGroup
-	defer others.Wait()
-	for i, f := range slices.Backward(frames) {
-		order := order
-		order.IDs = append([]string{}, w.dropped[f.id]...)
-		if i == 0 {
-			return states, w.page.tab.ask(ctx, f, &states[0], "settle", order)
-		}
-		others.Go(func() { states[i] = w.askChild(ctx, f, order) })
-	}
-	return nil, errStaleFrame
-}
-
-// askChild gives a frame that spins or hangs a few seconds, and then leaves it out.
-func (w *wait) askChild(ctx context.Context, f *frame, order settleOrder) frameState {
-	t := w.page.tab
-	limited, cancel := context.WithTimeout(ctx, min(otherPatience, time.Until(w.patience.lastCall)+roundLength*2))
-	defer cancel()
-	var state frameState
-	err := t.ask(limited, f, &state, "settle", order)
-	if err == nil {
-		return state
-	}
-	t.mu.Lock()
-	// One that shares the main frame's process is only as slow as the page.
-	hung := limited.Err() != nil && f.session != t.root
-	f.unreadable = f.unreadable || hung
-	url := f.url
-	t.mu.Unlock()
-	if hung {
-		w.page.trip.giveUp(url)
-	}
-	// If it is between documents, the tab's requests and events say so.
-	return frameState{Idle: true, Parsed: true, Loaded: true}
-}
-
 // takeIn notes what the frames show. It reports whether all are idle, and whether one may have given another work.
 func (w *wait) takeIn(states []frameState) (idle, stirred bool) {
 	p := w.page
 	idle, p.links, p.url = true, 0, states[0].URL
 	changes := 0
 	for _, state := range states {
-		idle = idle && state.Idle
+		idle, stirred = idle && state.Idle, stirred || state.Waited
 		p.links += state.Links
 		changes += 1 + state.LinkChanges
 		for _, flag := range state.Flags {
@@ -233,122 +171,7 @@ func (w *wait) takeIn(states []frameState) (idle, stirred bool) {
 		w.patience.progress(now())
 	}
 	w.linkChanges = changes
-	return idle, changed && len(states) > 1
-}
-
-// judge gives up on the work that has had its time, and returns the rest.
-func (w *wait) judge(frames []*frame, states []frameState, site string) (holders []work) {
-	t, trip := w.page.tab, w.page.trip
-	var lost []string
-	keep := func(item work) bool {
-		wait, loses := w.patience.judge(now(), item)
-		if wait {
-			holders = append(holders, item)
-		} else if loses {
-			lost = append(lost, item.URL)
-		}
-		return wait
-	}
-	for i, state := range states {
-		foreignFrame := i > 0 && weburl.IsHTTP(state.URL) && weburl.Site(state.URL) != site
-		for _, item := range state.Pending {
-			if foreignFrame && item.Kind == ownRequest {
-				item.Kind = foreignRequest
-			}
-			if !keep(item) && (item.isRequest() || item.Kind == poll) {
-				w.dropped[frames[i].id] = append(w.dropped[frames[i].id], item.ID)
-			}
-		}
-	}
-	t.mu.Lock()
-	for _, r := range t.requests {
-		r.ignored = r.ignored || slices.Contains(w.skip, workKey(r.url)) && states[0].Parsed
-		if r.ignored {
-			continue
-		}
-		item := r.asWork(site)
-		// Nothing can be read before the document is here, however long that takes.
-		if r.isDocument && r.frame == t.id && !w.patience.showsLinks {
-			holders = append(holders, item)
-			continue
-		}
-		r.ignored = !keep(item)
-	}
-	for _, f := range t.frames {
-		if time.Since(f.leavingSince) < leavingPatience && !w.patience.backgroundOver(now()) {
-			holders = append(holders, work{Kind: "navigation", URL: f.leavingFor})
-		}
-	}
-	t.mu.Unlock()
-	for _, url := range lost {
-		trip.giveUp(url)
-	}
-	w.hadRequest = slices.ContainsFunc(holders, work.isRequest)
-	w.hadForeign = slices.ContainsFunc(holders, func(item work) bool { return item.Kind == foreignRequest })
-	if w.hadRequest {
-		w.busyAt = now()
-	}
-	return holders
-}
-
-func (r *request) asWork(site string) work {
-	item := work{Kind: foreignRequest, URL: r.url, Age: float64(time.Since(r.since).Milliseconds())}
-	if r.polls {
-		item.Kind = poll
-	} else if !weburl.IsHTTP(r.url) || weburl.Site(r.url) == site {
-		item.Kind = ownRequest
-	}
-	return item
-}
-
-// stall returns an error if third parties' scripts are all that keeps the page from being parsed.
-func (w *wait) stall(main frameState, holders []work) error {
-	if !w.mayBlock || main.Parsed || slices.ContainsFunc(holders, func(item work) bool { return item.Kind == ownRequest }) {
-		return nil
-	}
-	t := w.page.tab
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	var stall stallError
-	for _, r := range t.requests {
-		if r.frame == t.id && !r.isDocument && weburl.Site(r.url) != weburl.Site(main.URL) && (r.ignored || time.Since(r.since) > otherPatience) {
-			stall.urls = append(stall.urls, r.url)
-		}
-	}
-	if len(stall.urls) == 0 {
-		return nil
-	}
-	return &stall
-}
-
-// lingers reports whether to wait for something that is not on the list of work.
-func (w *wait) lingers(states []frameState, backgroundOver bool) bool {
-	if backgroundOver || w.page.plan.Inert {
-		return false
-	}
-	quiet := time.Since(w.busyAt)
-	for _, state := range states {
-		if state.Refreshing {
-			return true
-		}
-		if !state.Loaded && !w.forceLoad {
-			// Only images, or requests that were given up on, can be holding the event back.
-			w.forceLoad = quiet > imagePatience || w.page.hasIgnoredRequests()
-			return true
-		}
-	}
-	return w.page.trip.refreshIsDue() || len(states) == 1 && states[0].Blank && quiet < blankPatience
-}
-
-func (p *Page) hasIgnoredRequests() bool {
-	p.tab.mu.Lock()
-	defer p.tab.mu.Unlock()
-	for _, r := range p.tab.requests {
-		if r.ignored {
-			return true
-		}
-	}
-	return false
+	return idle, (stirred || changed) && len(states) > 1
 }
 
 func (w *wait) awaitEvent(ctx context.Context, longest time.Duration) error {
@@ -361,14 +184,4 @@ func (w *wait) awaitEvent(ctx context.Context, longest time.Duration) error {
 		return context.Cause(ctx)
 	}
 	return nil
-}
-
-// describe names what a page is waiting for, for the error at the timeout.
-func describe(holders []work) string {
-	for _, item := range holders {
-		if item.isRequest() {
-			return "no answer came from " + weburl.Mask(item.URL)
-		}
-	}
-	return "its scripts keep the page busy"
 }

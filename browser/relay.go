@@ -99,7 +99,7 @@ func (t *tab) attach(parent *session, event *target.EventAttachedToTarget) {
 	if isFrame {
 		f := t.frameByID(r.frameID, t.id)
 		f.enter(child, "")
-		f.leavingSince = now()
+		f.leavingSince, f.unborn = now(), true
 	}
 	go func() {
 		var commands []command

@@ -27,6 +27,9 @@ func (p *Page) Screenshot(ctx context.Context, selector *selectors.Selector, att
 		}
 	}
 	err = p.read(ctx, func(ctx context.Context) error {
+		if err := t.setDrawn(ctx, true); err != nil {
+			return err
+		}
 		unplaced := append([]string{}, kept...)
 		err := t.eachFrame(func(f *frame) error {
 			if err := t.ask(ctx, f, nil, "loadImages", imageLoadPatience.Milliseconds()); err != nil {

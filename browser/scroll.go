@@ -76,9 +76,9 @@ func (s *selection) scrollStep(ctx context.Context) (moved bool, err error) {
 		}
 		// The end is where a feed's timers do their work.
 		if atEnd {
-			return p.settle(ctx, nil, false)
+			return p.settle(ctx, nil)
 		}
-		if err := p.settle(ctx, s.timers.skippable(), false); err != nil {
+		if err := p.settle(ctx, s.timers.skippable()); err != nil {
 			return err
 		}
 		var outcomes struct{ Useful, Fruitless []string }
@@ -101,7 +101,7 @@ func (p *Page) jump(ctx context.Context, toEnd bool) (moved bool, err error) {
 		if err != nil || !moved {
 			return err
 		}
-		return p.settle(ctx, nil, false)
+		return p.settle(ctx, nil)
 	})
 	return moved, err
 }

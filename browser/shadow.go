@@ -21,6 +21,7 @@ func (p *Page) adoptClosedRoots(ctx context.Context) error {
 	if p.trip.inApp || !p.declaresClosedRoots(ctx) {
 		return nil
 	}
+	p.answers = nil
 	t := p.tab
 	s, world, err := t.world(ctx, t.mainFrame(), false)
 	if err != nil {

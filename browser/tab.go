@@ -39,7 +39,10 @@ type tab struct {
 	changed chan struct{}
 
 	// These belong to whoever has taken the tab.
-	wear         int
+	wear    int
+	undrawn bool
+	// lastAsked has the calls that the last page was read with, which the next will likely be too.
+	lastAsked    []string
 	shell        string
 	intercepting fetch.EnableParams
 
@@ -111,6 +114,10 @@ func (t *tab) setUp(ctx context.Context) error {
 		} else if err := run(); err != nil {
 			return errors.Join(err, group.Wait())
 		}
+	}
+	if t.chromium.settings.startsUndrawn() {
+		// A browser that can't minimize is only slower.
+		_ = t.setDrawn(ctx, false)
 	}
 	return group.Wait()
 }

@@ -8,6 +8,7 @@
  * @property {string[]} ids of work to give up on for good
  * @property {number} maxWait in milliseconds
  * @property {number} refresh the longest delay of a meta refresh to sit out, in seconds
+ * @property {boolean} [undrawn] the tab draws no frames, so return as soon as one is needed
  * @property {boolean} forceLoad fire the load event that a stalled request is holding back
  */
 
@@ -26,6 +27,7 @@ const SUBSTANTIAL_TEXT = 200;
 
 let contentLoaded = false;
 let loadForced = false;
+let hasWaited = false;
 addEventListener("DOMContentLoaded", () => ((contentLoaded = view.unswept = true), stir()));
 addEventListener("load", stir);
 
@@ -104,43 +106,51 @@ function nextStir(milliseconds) {
  * @param {Patience} patience
  */
 async function drained(patience) {
+  // Where a sandbox forbids scripts, ours get no timers or tasks either.
+  if (matchMedia("(scripting: none)").matches) return (view.unswept = true);
   const deadline = performance.now() + patience.maxWait;
-  const stalled = () => document.readyState === "loading" || holding(patience).length > 0;
+  const timeUp = new Promise((resolve) => setTimeout(resolve, patience.maxWait + 1));
   for (let quiet = 0; quiet < QUIET_TASKS; ) {
     const left = deadline - performance.now();
-    if (left <= 0) return false;
-    if (stalled()) {
+    const held = holding(patience);
+    if (left <= 0 || (patience.undrawn && held.some((work) => work.kind === "frame"))) return false;
+    if (document.readyState === "loading" || held.length > 0) {
       quiet = 0;
+      hasWaited = true;
       // Some work stops holding with age, which nothing announces.
       await nextStir(Math.min(left, 100));
-      if (view.linkCount === 0 && ledger.pending.size > 0 && holding(patience).every((work) => work.kind !== "request")) sweep();
+      if (view.linkCount === 0 && held.some((work) => work.kind === "open" || work.kind === "interval")) sweep();
       continue;
     }
     const before = ledger.activity;
     sweep();
     awaitObservers(patience);
-    const ran = await Promise.race([
-      scheduler.postTask(() => true, { priority: "background" }),
-      nextStir(left),
-    ]);
-    quiet = ran && ledger.activity === before ? quiet + 1 : 0;
+    // A page that keeps the queue full would starve the task for ever.
+    await Promise.race([scheduler.postTask(() => {}, { priority: "background" }), timeUp]);
+    quiet = ledger.activity === before ? quiet + 1 : 0;
   }
-  return true;
+  return performance.now() < deadline;
 }
 
-/** @param {Patience} patience */
-agent.settle = async (patience) => {
+/**
+ * @param {Patience} patience
+ * @param {(() => unknown)[]} readings to take at once if the document is idle, which saves Go a round trip for each
+ */
+agent.settle = async (patience, readings) => {
   for (const id of patience.ids) Object.assign(ledger.pending.get(id) ?? {}, { ignored: true });
   if (patience.forceLoad && !loadForced && document.readyState === "interactive") {
     loadForced = true;
     dispatchEvent(new Event("load"));
   }
+  hasWaited = false;
   const idle = await drained(patience);
   sweep();
   const now = performance.now();
   const text = view.linkCount > 0 ? "" : visibleText();
   return {
     idle,
+    waited: hasWaited,
+    readings: idle ? takeReadings(readings) : [],
     parsed: contentLoaded || document.readyState === "complete",
     loaded: loadForced || document.readyState === "complete",
     links: view.linkCount,
@@ -153,6 +163,15 @@ agent.settle = async (patience) => {
     url: location.href,
   };
 };
+
+/** @param {(() => unknown)[]} readings */
+function takeReadings(readings) {
+  try {
+    return readings.map((read) => read());
+  } catch {
+    return []; // whoever really asks will get the error
+  }
+}
 
 /** Starts the account of work anew, before a scroll, a click or a move to another route. */
 function freshAccount() {

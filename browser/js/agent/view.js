@@ -67,6 +67,8 @@ function watch(root) {
   view.changes++;
 }
 watch(document);
+// A new address is a change too, though nothing else may show it.
+window.navigation?.addEventListener("currententrychange", () => view.changes++);
 
 /** Returns the document and every shadow root in it. */
 function allRoots() {

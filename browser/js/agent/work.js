@@ -35,6 +35,8 @@ const ledger = {
   /** Counts everything that happens, so that the wait can tell when nothing does. */
   activity: 0,
   firedAt: -Infinity,
+  /** The next work to end is a timer that has fired. */
+  firing: false,
   /** The interval whose callback is running. @type {Work | undefined} */
   ticking: undefined,
   wake() {},
@@ -109,7 +111,9 @@ function endWork(id) {
   ledger.pending.delete(id);
   if (work.kind === "frame") countFrame();
   if (work.kind === "request") view.framesSinceProgress = 0;
-  noteEnding(work);
+  // A timer that is cancelled, as each of a debounce's but the last is, has shown nothing about itself.
+  if (work.kind !== "timer" || ledger.firing) noteEnding(work);
+  ledger.firing = false;
 }
 
 /** @param {string} id */
@@ -130,7 +134,7 @@ performance.addEventListener(config.channel, (event) => {
     case "begin": beginWork(id, kind, detail); break;
     case "end": endWork(id); break;
     case "tick": noteTick(id); break;
-    case "fire": ledger.firedAt = performance.now(); return;
+    case "fire": ledger.firedAt = performance.now(); ledger.firing = true; return;
     case "flag": ledger.flags.add(id); return;
     case "attempt": ledger.attempts.push(URL.parse(detail, document.baseURI)?.href ?? detail); break;
     case "observe": ledger.observers.add(callKey(detail)); view.undrawn = true; break;

@@ -26,10 +26,17 @@ function hookShadowRoots() {
 
 /** Images are not fetched, so a page that preloads one is told that it came. The agent does so for those in the document. */
 function hookImages() {
+  /** @type {HTMLImageElement[]} */
+  let asked = [];
+  function announce() {
+    const images = asked;
+    asked = [];
+    for (let i = 0; i < images.length; i++) if (!images[i].isConnected) apply(nativeDispatch, images[i], [new NativeCustomEvent("load")]);
+  }
   wrapAccessor(HTMLImageElement.prototype, "src", "set", (native, image, args) => {
     apply(native, image, args);
-    if (image.ownerDocument !== document) return;
-    nativeSetTimeout(() => image.isConnected || apply(nativeDispatch, image, [new NativeCustomEvent("load")]));
+    if (asked.length === 0) nativeSetTimeout(announce);
+    asked[asked.length] = image;
   });
   wrap(HTMLImageElement.prototype, "decode", async () => {});
 }
@@ -58,6 +65,13 @@ function hookErrors() {
     for (let i = 0; i < args.length; i++) if (args[i] instanceof NativeError) threw();
     return apply(native, self, args);
   });
+}
+
+/** The tab may be minimized to save drawing it, and a page that knew would put its work off. */
+function hookVisibility() {
+  for (const name of ["visibilityState", "webkitVisibilityState"]) wrapAccessor(Document.prototype, name, "get", () => "visible");
+  for (const name of ["hidden", "webkitHidden"]) wrapAccessor(Document.prototype, name, "get", () => false);
+  apply(nativeListen, window, ["visibilitychange", (/** @type {Event} */ event) => event.isTrusted && event.stopImmediatePropagation(), true]);
 }
 
 function hookPopups() {

@@ -9,6 +9,7 @@ if (apply(nativeDispatch, bus, [new NativeCustomEvent(config.channel + "hooked",
   hookShadowRoots();
   hookStorage();
   hookErrors();
+  hookVisibility();
   hookPopups();
   if (!config.images) hookImages();
   if (config.explore) hookClicks();

@@ -46,11 +46,10 @@ function hookTimers() {
         finish(family + handle);
         return apply(callback, this, passed);
       };
-    } else {
-      nativeSetTimeout(() => finish(family + handle), args[1]);
     }
     /** @type {number} */
     const handle = apply(native, self, args);
+    if (typeof callback !== "function") nativeSetTimeout(() => (tell("fire"), finish(family + handle)), args[1]);
     endings[family + handle] = end;
     return handle;
   };
