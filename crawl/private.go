@@ -18,15 +18,15 @@ const lookupTimeout = 5 * time.Second
 
 // An addressJudge says whether a URL leads to a private address. A nil one refuses nothing.
 type addressJudge struct {
-	// proxied is set if a proxy looks names up, so that only written addresses can be judged.
-	proxied  bool
+	// resolver is nil if a proxy looks names up, so that only written addresses can be judged.
+	resolver *net.Resolver
 	verdicts *lru.Cache[string, bool]
 }
 
 // newAddressJudge returns nil if a start URL is private itself.
-func newAddressJudge(ctx context.Context, start []string, proxied bool) *addressJudge {
+func newAddressJudge(ctx context.Context, start []string, resolver *net.Resolver) *addressJudge {
 	verdicts, _ := lru.New[string, bool](10_000) // the size is positive
-	j := &addressJudge{proxied, verdicts}
+	j := &addressJudge{resolver, verdicts}
 	// A few are enough to tell a crawl of one's own network, and a long list would take long to look up.
 	if slices.ContainsFunc(start[:min(len(start), 20)], func(url string) bool { return j.refuses(ctx, url) }) ||
 		slices.ContainsFunc(start, func(url string) bool { verdict, _ := writtenPrivate(weburl.Hostname(url)); return verdict }) {
@@ -49,7 +49,7 @@ func (j *addressJudge) refuses(ctx context.Context, url string) bool {
 		return false
 	}
 	hostname := weburl.Hostname(url)
-	if verdict, decided := writtenPrivate(hostname); decided || j.proxied || hostname == "" {
+	if verdict, decided := writtenPrivate(hostname); decided || j.resolver == nil || hostname == "" {
 		return verdict
 	}
 	if verdict, known := j.verdicts.Get(hostname); known {
@@ -58,7 +58,7 @@ func (j *addressJudge) refuses(ctx context.Context, url string) bool {
 	ctx, cancel := context.WithTimeout(ctx, lookupTimeout)
 	defer cancel()
 	// A name that does not resolve fails when it is fetched, where the address that is dialled is judged again.
-	addresses, _ := net.DefaultResolver.LookupNetIP(ctx, "ip", hostname)
+	addresses, _ := j.resolver.LookupNetIP(ctx, "ip", hostname)
 	verdict := slices.ContainsFunc(addresses, private.Is)
 	j.verdicts.Add(hostname, verdict)
 	return verdict

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
+	"net"
 	"net/netip"
 	"strings"
 	"sync"
@@ -36,7 +37,11 @@ type scope struct {
 func newScope(ctx context.Context, o Options, s settings, loader *load.Loader) *scope {
 	sc := &scope{filter: o.Filter, loggedIn: s.LoggedIn, log: o.Logger}
 	if !o.AllowPrivate && o.Folder == "" {
-		sc.private = newAddressJudge(ctx, s.Start, loader.Identity().Proxy != nil)
+		resolver := net.DefaultResolver
+		if loader.Identity().Proxy != nil {
+			resolver = nil
+		}
+		sc.private = newAddressJudge(ctx, s.Start, resolver)
 	}
 	sc.robots = newRobotsCache(loader, sc.privateGuard(ctx), o.IgnoreRobots)
 	return sc

@@ -11,6 +11,7 @@ import (
 	"github.com/yoink-browser/yoink/crawl/internal/queue"
 	"github.com/yoink-browser/yoink/extract"
 	"github.com/yoink-browser/yoink/filters"
+	"github.com/yoink-browser/yoink/internal/weburl"
 	"github.com/yoink-browser/yoink/load"
 )
 
@@ -72,6 +73,10 @@ func (s settings) applyTo(o *Options) {
 var loginHeader = regexp.MustCompile(`(?i)auth|cookie|token|key|session`)
 
 func hasLogin(o Options) bool {
+	hasPassword := func(url string) bool { return weburl.Split(url).Userinfo != "" }
+	if slices.ContainsFunc(o.StartURLs, hasPassword) || slices.ContainsFunc(o.StartRequests, func(r *extract.Request) bool { return hasPassword(r.URL) }) {
+		return true
+	}
 	id := o.Load.Browser.Identity
 	return id.CookieFile != "" || id.StorageState != "" || slices.ContainsFunc(slices.Collect(maps.Keys(id.Headers)), loginHeader.MatchString)
 }

@@ -1,0 +1,98 @@
+package crawl_test
+
+import (
+	"net/http"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/yoink-browser/yoink/crawl"
+	. "github.com/yoink-browser/yoink/internal/testsite"
+)
+
+func TestRobotsRulesAreReadThroughARedirect(t *testing.T) {
+	site := New(t, Pages{
+		"/robots.txt": Redirect("/rules"), "/rules": "User-agent: *\nDisallow: /no",
+		"/": Links("/yes", "/no", "/moved"), "/moved": Redirect("/not-here"), "*": "leaf",
+	})
+	got := crawlSite(t, site, crawl.Options{})
+	got.wantPages(t, "/", "/yes", "/moved")
+	equal(t, "forbidden", got.Dropped["robots"], 2)
+	equal(t, "requests for robots.txt", len(site.Hits("/robots.txt")), 1)
+	crawlSite(t, site, crawl.Options{IgnoreRobots: true}).wantPages(t, "/", "/yes", "/no", "/moved")
+}
+
+func TestABrokenRobotsFileForbidsEverything(t *testing.T) {
+	site := New(t, Pages{"/robots.txt": Reply(500, ""), "/": "front"})
+	crawlSite(t, site, crawl.Options{Retries: new(0)}).wantError(t, "/", "--ignore-robots")
+	equal(t, "requests", len(site.Hits("/")), 0)
+}
+
+// A slow machine can only lengthen a crawl, so the lower bound is safe.
+func TestRateAndCrawlDelaySpaceRequests(t *testing.T) {
+	t.Parallel()
+	for robots, rate := range map[string]float64{"": 5, "User-agent: *\nCrawl-delay: 0.2": 0} {
+		site := New(t, Pages{"/robots.txt": robots, "*": Links("/a", "/b", "/c")})
+		start := time.Now()
+		crawlSite(t, site, crawl.Options{Rate: rate}).wantPages(t, "/", "/a", "/b", "/c")
+		if took := time.Since(start); took < 600*time.Millisecond {
+			t.Errorf("with %q and a rate of %v, four pages took only %v", robots, rate, took)
+		}
+	}
+}
+
+func TestSitemaps(t *testing.T) {
+	site := New(t, Pages{"/": "front", "/a": "a", "/sitemap.xml": "<urlset><url><loc>/a</loc></url></urlset>"})
+	crawlSite(t, site, crawl.Options{Sitemap: true}).wantPages(t, "/", "/a")
+
+	other := NewOther(t, Pages{})
+	site.Add(Pages{
+		"/robots.txt": "Sitemap: " + site.URL + "/index.xml", "/b": "b",
+		"/index.xml": "<sitemapindex><sitemap><loc>/index.xml</loc></sitemap><sitemap><loc>/part.xml</loc></sitemap></sitemapindex>",
+		"/part.xml":  "<urlset><url><loc>/b</loc></url><url><loc>" + other.URL + "</loc></url></urlset>",
+	})
+	got := crawlSite(t, site, crawl.Options{Sitemap: true})
+	got.wantPages(t, "/", "/b")
+	equal(t, "depth", got.pages["/b"].Depth, 1)
+}
+
+func TestRetries(t *testing.T) {
+	t.Parallel()
+	var asked atomic.Int32
+	site := New(t, Pages{
+		"/": Links("/busy", "/broken", "/gone", "/tomorrow"), "/broken": Reply(500, ""), "/tomorrow": Reply(429, "", "Retry-After", "86400"),
+		"/busy": By(func(*http.Request) any {
+			if asked.Add(1) == 1 {
+				return Reply(429, "", "Retry-After", "1")
+			}
+			return "ready"
+		}),
+	})
+	got := crawlSite(t, site, crawl.Options{})
+	for path, want := range map[string]int{"/busy": 2, "/broken": 3, "/gone": 1, "/tomorrow": 1} {
+		equal(t, "requests for "+path, len(site.Hits(path)), want)
+	}
+	equal(t, "failed", got.Failed, 3)
+	got.wantError(t, "/tomorrow", "Retry-After")
+	if hits := site.Hits("/busy"); len(hits) == 2 && hits[1].At.Sub(hits[0].At) < time.Second {
+		t.Error("the retry came before Retry-After")
+	}
+}
+
+// The slow host answers only once the fast one has been crawled to its end.
+func TestASlowHostDoesNotHoldUpAFastOne(t *testing.T) {
+	ended := make(chan struct{})
+	end := sync.OnceFunc(func() { close(ended) })
+	fast := NewOther(t, Pages{"/": Links("/1"), "/1": Links("/2"), "/2": By(func(*http.Request) any { end(); return "end" })})
+	slow := New(t, Pages{"/": Links(append(Numbered("/", 20), fast.URL)...), "*": By(func(r *http.Request) any {
+		select {
+		case <-ended:
+		case <-r.Context().Done():
+		}
+		return "late"
+	})})
+	got := crawlSite(t, slow, crawl.Options{Strategy: "all", Concurrency: 4, Retries: new(0)})
+	equal(t, "done", got.Done, 24)
+	equal(t, "failed", got.Failed, 0)
+}
