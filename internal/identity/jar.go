@@ -3,6 +3,7 @@ package identity
 import (
 	"cmp"
 	"maps"
+	"net"
 	"net/http"
 	"net/http/cookiejar"
 	"net/url"
@@ -47,10 +48,10 @@ func newMatcher() *cookiejar.Jar {
 func (j *Jar) Header(u *url.URL) string {
 	var pairs []string
 	for _, c := range j.matcher.Cookies(u) {
-		if c.Name == "" {
+		if _, name, _ := strings.Cut(c.Name, ";"); name == "" {
 			pairs = append(pairs, c.Value)
 		} else {
-			pairs = append(pairs, c.Name+"="+c.Value)
+			pairs = append(pairs, name+"="+c.Value)
 		}
 	}
 	return strings.Join(pairs, "; ")
@@ -60,10 +61,13 @@ func (j *Jar) Header(u *url.URL) string {
 func (j *Jar) Receive(u *url.URL, header http.Header) {
 	for _, line := range header.Values("Set-Cookie") {
 		pair, attributes, _ := strings.Cut(line, ";")
-		name, value, _ := strings.Cut(pair, "=")
+		name, value, named := strings.Cut(pair, "=")
+		if !named {
+			name, value = "", pair
+		}
 		// net/http refuses names and values that browsers keep, so it reads only the attributes.
 		parsed, err := http.ParseSetCookie("n=v;" + attributes)
-		if err != nil || !mayStore(u, parsed.Domain) {
+		if err != nil || strings.TrimSpace(name+value) == "" || !mayStore(u, parsed.Domain) {
 			continue
 		}
 		j.Add([]session.Cookie{received(u, strings.TrimSpace(name), strings.TrimSpace(value), parsed)})
@@ -128,7 +132,7 @@ func (j *Jar) Add(cookies []session.Cookie) {
 // canonicalDomain drops the dot from an address or a public suffix such as localhost, as a browser does.
 func canonicalDomain(domain string) string {
 	host := strings.TrimPrefix(domain, ".")
-	if _, err := publicsuffix.EffectiveTLDPlusOne(host); err != nil {
+	if _, err := publicsuffix.EffectiveTLDPlusOne(host); err != nil || net.ParseIP(host) != nil {
 		return host
 	}
 	return domain
@@ -136,7 +140,8 @@ func canonicalDomain(domain string) string {
 
 func (j *Jar) tellMatcher(c session.Cookie) {
 	host, shared := strings.CutPrefix(c.Domain, ".")
-	cookie := &http.Cookie{Name: c.Name, Value: c.Value, Path: c.Path, Secure: c.Secure}
+	// A browser keeps a host's cookie apart from its domain's of the same name, and net/http would not.
+	cookie := &http.Cookie{Name: c.Domain + ";" + c.Name, Value: c.Value, Path: c.Path, Secure: c.Secure}
 	if shared {
 		cookie.Domain = host
 	}
