@@ -161,12 +161,28 @@ func (t *tab) world(ctx context.Context, f *frame, needsReach bool) (*session, r
 	return known.session, known.world, nil
 }
 
-// eachFrame calls visit for every readable frame. One other than the main frame may vanish meanwhile, which is no error.
+// eachFrame calls visit for every readable frame. One other than the main frame may vanish meanwhile,
+// which is no error. One that is still there and can't be read gets a warning.
 func (t *tab) eachFrame(visit func(*frame) error) error {
 	for _, f := range t.readableFrames() {
-		if err := visit(f); err != nil && (f.id == t.id || !errors.Is(err, errStaleFrame)) {
+		missed := func(err error) bool { return f.id != t.id && errors.Is(err, errStaleFrame) }
+		err := visit(f)
+		if missed(err) && slices.Contains(t.readableFrames(), f) {
+			if err = visit(f); missed(err) {
+				t.giveUpOnFrame(f)
+			}
+		}
+		if err != nil && !missed(err) {
 			return err
 		}
 	}
 	return nil
+}
+
+func (t *tab) giveUpOnFrame(f *frame) {
+	t.mu.Lock()
+	url, trip := f.url, t.trip
+	f.unreadable = true
+	t.mu.Unlock()
+	trip.giveUp(url)
 }

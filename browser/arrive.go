@@ -77,7 +77,7 @@ func (p *Page) arrive(ctx context.Context, way func(context.Context) error) erro
 func (p *Page) finishReport(ctx context.Context) error {
 	report := &p.plan.Report
 	abandoned := p.abandoned()
-	report.Incomplete = len(abandoned) > 0
+	report.Incomplete = report.Incomplete || len(abandoned) > 0
 	if !p.plan.Learn || !report.IsPage {
 		return nil
 	}

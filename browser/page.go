@@ -82,6 +82,8 @@ func (p *Page) read(ctx context.Context, do func(context.Context) error) error {
 	if err != nil {
 		return p.failure(ctx, err)
 	}
+	// Scrolling and clicking can give up on requests too.
+	p.plan.Report.Incomplete = p.plan.Report.Incomplete || len(p.abandoned()) > 0
 	return nil
 }
 

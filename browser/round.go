@@ -105,11 +105,9 @@ func (w *wait) askChild(ctx context.Context, f *frame, order settleOrder) frameS
 	t.mu.Lock()
 	// One that shares the main frame's process is only as slow as the page.
 	hung := limited.Err() != nil && f.session != t.root
-	f.unreadable = f.unreadable || hung
-	url := f.url
 	t.mu.Unlock()
 	if hung {
-		w.page.trip.giveUp(url)
+		t.giveUpOnFrame(f)
 	}
 	// If it is between documents, the tab's requests and events say so.
 	return frameState{Idle: true, Parsed: true, Loaded: true}

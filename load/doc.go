@@ -7,7 +7,7 @@
 //	page.go      Page; matches.go selects from it, in a browser if the selector needs one
 //	saved.go     pages from files and folders
 //	guess.go     a crawl's shortcuts, and checking each against a full load
-//	evidence.go  what a site's full loads have shown
+//	evidence.go  what a site's full loads have shown: templates.go for plain HTTP, moves.go for the browser's shortcuts
 //	sample.go    holding guesses back until a sample agrees
 //	reading.go   what was read from a page, for comparing two ways of loading it
 package load

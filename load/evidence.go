@@ -1,12 +1,9 @@
 package load
 
 import (
-	"crypto/sha256"
-	"strings"
 	"sync"
 	"sync/atomic"
 
-	"github.com/yoink-browser/yoink/internal/visit"
 	"github.com/yoink-browser/yoink/internal/weburl"
 )
 
@@ -52,109 +49,29 @@ type shortcut struct {
 	brief bool
 }
 
-// A template is a kind of page that plain HTTP may do for.
-type template struct {
-	scripts      [sha256.Size]byte
-	shape, label string
-}
-
-// A trial counts the full loads of a template that agreed with its plain HTML.
-type trial struct {
-	agreed, running int
-	refuted         bool
-	// done is closed and replaced as each load ends.
-	done chan struct{}
-}
-
 // A site is what full loads have shown about one origin.
 type site struct {
 	needsBrowser atomic.Bool
+	// checking is read-locked by each guess that is being checked by itself.
+	checking sync.RWMutex
 
-	mu            sync.Mutex
-	pages, checks int
-	// known has the features of the pages that full loads have agreed with.
+	mu                  sync.Mutex
+	pages, checkedHints int
+	// known has the features of the pages that have been checked against full loads.
 	known map[string]bool
 
 	templates   map[template]*trial
 	drawnShells map[string]bool
 	noHTTP      bool
 
-	moves, agreedMoves, moveDebt int
-	noApp                        bool
-	title                        string
-	titles                       int // 0 for none yet, 1 while all full loads have had the same, else 2
+	moves, checkedMoves, moveDebt int
+	noApp                         bool
+	title                         string
+	titles                        int // 0 for none yet, 1 while all full loads have had the same, else 2
 
 	useful    map[string]bool
 	fruitless map[string]int
 	noBrief   bool
-}
-
-// shapeOf returns a URL's path and parameter names, with the last segment and those with digits as wildcards.
-func shapeOf(url string) string {
-	parts := weburl.Split(url)
-	segments := strings.Split(strings.TrimSuffix(parts.Path, "/"), "/")
-	for i, segment := range segments {
-		if i > 0 && (i == len(segments)-1 || i > 1 || strings.ContainsAny(segment, "0123456789")) {
-			segments[i] = "*"
-		}
-	}
-	shape := strings.Join(segments, "/")
-	for pair := range strings.SplitSeq(strings.TrimPrefix(parts.Query, "?"), "&") {
-		name, _, _ := strings.Cut(pair, "=")
-		shape += "&" + name
-	}
-	// The server never sees a route in the fragment, so its HTML can't be the route's.
-	return shape + parts.Fragment[:min(2, len(parts.Fragment))]
-}
-
-// A standing is what to do with a page of some template.
-type standing int
-
-const (
-	unfit standing = iota
-	proven
-	onTrial // the caller must end the trial
-	pending // other pages are on trial
-)
-
-func (s *site) standingOf(t template, shell string) (standing, *trial, <-chan struct{}) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.noHTTP || s.drawnShells[shell] {
-		return unfit, nil, nil
-	}
-	found := s.templates[t]
-	if found == nil {
-		if len(s.templates) >= mostFacts {
-			clear(s.templates)
-		}
-		found = &trial{done: make(chan struct{})}
-		s.templates[t] = found
-	}
-	switch {
-	case found.refuted:
-		return unfit, nil, nil
-	case found.agreed >= proof:
-		return proven, nil, nil
-	case found.agreed+found.running >= proof:
-		return pending, nil, found.done
-	}
-	found.running++
-	return onTrial, found, nil
-}
-
-func (s *site) endTrial(t *trial, p *Page, shell string, agreed bool) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	t.running--
-	if agreed {
-		t.agreed++
-		s.remember(p.activity.Mounts)
-	} else if t.refuted = true; len(s.drawnShells) < mostFacts {
-		s.drawnShells[shell] = true
-	}
-	close(t.done)
-	t.done = make(chan struct{})
 }
 
 func (s *site) remember(features []string) {
@@ -165,65 +82,8 @@ func (s *site) remember(features []string) {
 	}
 }
 
-// planFor sets the shortcuts that the browser may take.
-func (s *site) planFor(plan *visit.Plan, mayMove bool) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	plan.Move = mayMove && !s.noApp
-	if !s.noBrief && (!plan.Move || s.moves == 0 || s.moves >= movesToLearnFrom) {
-		for key, count := range s.fruitless {
-			if count >= proof && !s.useful[key] {
-				plan.Skip = append(plan.Skip, key)
-			}
-		}
-	}
-	plan.Learn = !s.noBrief && len(plan.Skip) == 0 && (!plan.Move || s.moves < movesToLearnFrom)
-}
-
-// learn takes in the timers of a page that was waited for in full.
-func (s *site) learn(report *visit.Report) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	for _, key := range report.Useful {
-		// A key that ends up skipped must be known to be useful, so there is no limit on those.
-		if _, candidate := s.fruitless[key]; candidate || len(s.useful) < mostFacts {
-			s.useful[key] = true
-		}
-	}
-	for _, key := range report.Fruitless {
-		if _, counted := s.fruitless[key]; counted || len(s.fruitless) < mostFacts/16 {
-			s.fruitless[key]++
-		}
-	}
-}
-
-// noteTitle takes in the title of a full load.
-func (s *site) noteTitle(title string) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.titles == 0 {
-		s.title, s.titles = title, 1
-	} else if title != s.title {
-		s.titles = 2
-	}
-}
-
-// judgeMove reports whether the app visibly went to the route. A title that it left alone may be the
-// last route's, unless every page of the site has that one.
-func (s *site) judgeMove(report *visit.Report, title string) bool {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.moves++
-	worked := report.Redrew && !report.Threw && !report.Incomplete && (report.Retitled || s.titles == 1 && title == s.title)
-	if worked {
-		s.moveDebt = max(s.moveDebt-1, -4*failedMoves)
-	} else if s.moveDebt++; s.moveDebt >= failedMoves {
-		s.noApp = true
-	}
-	return worked
-}
-
 // wantsCheck reports whether a guess must be checked by itself, since no sample would speak for it.
+// Its check then speaks for others like it, so the caller holds s.checking until that is done.
 func (s *site) wantsCheck(g *guess) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -232,37 +92,39 @@ func (s *site) wantsCheck(g *guess) bool {
 	for _, feature := range g.features {
 		novel = novel || !s.known[feature]
 	}
-	if g.shortcut.way == viaApp {
-		return novel || s.agreedMoves < proof
-	}
+	switch {
+	case g.shortcut.way == viaApp && (novel || s.checkedMoves < proof):
+		s.checkedMoves++
 	// An unfamiliar empty element is only a hint that a script fills it, and gets a share of the pages.
-	return novel && s.checks <= 1+s.pages/16
+	case novel && s.checkedHints <= s.pages/20:
+		s.checkedHints++
+	default:
+		return false
+	}
+	s.remember(g.features)
+	return true
 }
 
-// allows reports whether the shortcut has not been dropped.
+// allows reports whether the shortcut still stands, once the checks that are under way have ended.
 func (s *site) allows(c shortcut) bool {
+	s.checking.Lock()
+	defer s.checking.Unlock()
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	dropped := c.brief && s.noBrief || c.way == viaApp && s.noApp || c.way == viaHTTP && s.noHTTP
 	return !dropped
 }
 
-// settle takes in a full load's verdict on a guess.
-func (s *site) settle(g *guess, agreed, blank bool) {
+// drop ends a shortcut that a full load has disagreed with.
+func (s *site) drop(c shortcut) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.checks++
 	switch {
-	case agreed && !blank:
-		s.remember(g.features)
-		if g.shortcut.way == viaApp {
-			s.agreedMoves++
-		}
-	case agreed:
-	case g.shortcut.brief:
+	case c.brief:
 		// The brief wait may be to blame alone, so moving has to prove itself again.
-		s.noBrief, s.agreedMoves = true, 0
-	case g.shortcut.way == viaApp:
+		s.noBrief, s.checkedMoves = true, 0
+		clear(s.known)
+	case c.way == viaApp:
 		s.noApp = true
 	default:
 		s.noHTTP = true

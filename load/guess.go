@@ -156,8 +156,8 @@ func (p *Page) readGuess(ctx context.Context, slot visit.Slot, read func(*Page) 
 	if err == nil {
 		err = read(p)
 	}
-	if err == nil && p.guess != nil && (g.site.wantsCheck(g) || p.reading.isBlank()) {
-		err = p.check(ctx)
+	if err == nil && p.guess != nil {
+		err = p.checkIfNovel(ctx)
 	}
 	switch {
 	case p.lost || ctx.Err() != nil:
@@ -177,6 +177,17 @@ func (p *Page) readGuess(ctx context.Context, slot visit.Slot, read func(*Page) 
 	return p.readInFull(ctx, read)
 }
 
+func (p *Page) checkIfNovel(ctx context.Context) error {
+	site := p.guess.site
+	site.checking.RLock()
+	defer site.checking.RUnlock()
+	// Blank pages agree by accident, so they are evidence of nothing, and no sample speaks for them.
+	if p.reading.isBlank() || site.wantsCheck(p.guess) {
+		return p.check(ctx)
+	}
+	return nil
+}
+
 // check loads a guessed page in full, and compares what has been read from the guess.
 func (p *Page) check(ctx context.Context) error {
 	g, guessed := p.guess, p.reading
@@ -187,7 +198,9 @@ func (p *Page) check(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	g.site.settle(g, agreed, guessed.isBlank())
+	if !agreed {
+		g.site.drop(g.shortcut)
+	}
 	p.guess, p.reading, p.refuted = nil, nil, !agreed
 	return nil
 }

@@ -56,10 +56,15 @@ type Page struct {
 
 // URL returns the page's address after any redirects, or "" for a saved page.
 func (p *Page) URL() string {
+	url := p.plan.URL
 	if p.live != nil {
-		return p.mount.Published(p.live.URL())
+		// A plain fragment that the page adds by itself only tracks its scrolling, and differs from load to load.
+		fragment, added := strings.CutPrefix(p.live.URL(), url+"#")
+		if !added || strings.HasPrefix(fragment, "/") || strings.HasPrefix(fragment, "!") {
+			url = p.live.URL()
+		}
 	}
-	return p.mount.Published(p.plan.URL)
+	return p.mount.Published(url)
 }
 
 func (p *Page) response() *visit.Document {

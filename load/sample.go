@@ -10,7 +10,7 @@ import (
 
 const (
 	// A batch of guesses shares one sample. Batches grow as samples agree.
-	firstBatch, largestBatch = 8, 64
+	firstBatch, largestBatch = 5, 64
 	// longestHold keeps a slow crawl's records flowing.
 	longestHold = 20 * time.Second
 	// A batch that holds this many bytes of documents is full too.
@@ -94,7 +94,7 @@ func (s *sampler) join(p *Page) (b *batch, full bool) {
 func (s *site) batchSize() int {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return min(max(firstBatch, s.pages), largestBatch)
+	return min(max(firstBatch, s.pages/2), largestBatch)
 }
 
 // call has the samples of the chosen batches taken now.
@@ -112,5 +112,5 @@ func (s *sampler) call(chosen func(*batch) bool) {
 // Hurry takes samples now, since the crawl has run out of pages, and those that are held may lead to more.
 // It is for package crawl: its parameter is internal.
 func (l *Loader) Hurry(urgency visit.Urgency) {
-	l.sites.samples.call(func(b *batch) bool { return urgency == visit.Idle || b.count >= firstBatch })
+	l.sites.samples.call(func(b *batch) bool { return urgency == visit.Idle || b.count >= 2*firstBatch })
 }
