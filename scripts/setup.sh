@@ -72,7 +72,9 @@ need_node() {
 }
 
 need_xvfb() {
-	if [ "$(uname)" = Linux ] && ! has Xvfb; then install_packages Xvfb xvfb ""; fi
+	[ "$(uname)" = Linux ] || return 0
+	has Xvfb || install_packages Xvfb xvfb ""
+	has xdotool || install_packages xdotool xdotool ""
 }
 
 need_postgres() {

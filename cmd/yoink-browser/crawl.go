@@ -77,7 +77,7 @@ func (a *app) crawl(command *cobra.Command, args []string, f *crawlFlags) error 
 		return err
 	}
 	defer crawler.Close()
-	summary := newCrawlSummary(a, crawler, opts, plan.includes)
+	summary := newCrawlSummary(a, crawler, opts, plan)
 	err = f.out.writeRecords(a, func(records output.RecordWriter) error {
 		return summary.watch(ctx, func() error {
 			return crawler.Run(ctx, func(record *crawl.Record) error {

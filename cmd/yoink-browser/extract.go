@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"io"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -42,6 +43,9 @@ func (f *sharedFlags) loadOptions(a *app, command *cobra.Command, onTerminal str
 	}
 	id := opts.Browser.Identity
 	inputs = append(inputs, f.urlsFrom, id.CookieFile, id.StorageState, command.Flag("config").Value.String())
+	if hookFile, isFile := strings.CutPrefix(f.links.Transform, "@"); isFile {
+		inputs = append(inputs, hookFile)
+	}
 	if opts.Browser.Images = f.screenshot != ""; opts.Browser.Images {
 		if err := checkWritable("--screenshot", f.screenshot, append(inputs, f.out.path)...); err != nil {
 			return opts, err

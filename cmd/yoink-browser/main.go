@@ -58,6 +58,7 @@ func usagef(format string, args ...any) error { return usageError{fmt.Errorf(for
 
 // run returns the exit status.
 func run(ctx context.Context, args []string, p process) int {
+	p.stdin = interruptibleReader{ctx, p.stdin}
 	a := newApp(p)
 	root := a.rootCommand()
 	root.SetArgs(args)
@@ -74,7 +75,7 @@ func run(ctx context.Context, args []string, p process) int {
 	case errors.Is(err, errReported):
 		return exitFailed
 	case !a.started:
-		a.log.Error(fmt.Sprintf("%v\nSee `%s --help`.", err, command.CommandPath()))
+		newLogger(a.console, a.logFormat, false).Error(fmt.Sprintf("%v\nSee `%s --help`.", err, command.CommandPath()))
 		return exitUsage
 	}
 	a.log.Error(err.Error())

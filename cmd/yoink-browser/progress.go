@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"sync"
 	"syscall"
 	"time"
@@ -11,7 +12,6 @@ import (
 	"github.com/schollz/progressbar/v3"
 
 	"github.com/yoink-browser/yoink/crawl"
-	"github.com/yoink-browser/yoink/filters"
 )
 
 const (
@@ -31,17 +31,20 @@ type crawlSummary struct {
 	doneBefore           int
 	rendered             map[string]int
 	failures, incomplete int
-	startWorked          bool
+	startWorked, sawLink bool
+	// following has the selectors of the links that start pages follow.
+	following []string
 }
 
-func newCrawlSummary(a *app, crawler *crawl.Crawler, opts crawl.Options, includes []filters.Pattern) *crawlSummary {
+func newCrawlSummary(a *app, crawler *crawl.Crawler, opts crawl.Options, plan *routePlan) *crawlSummary {
 	return &crawlSummary{
-		linkWatch: linkWatch{unmatched: includes, keepFragments: opts.KeepFragments},
-		app:       a, crawler: crawler, options: opts, start: time.Now(), rendered: map[string]int{},
+		linkWatch: linkWatch{unmatched: plan.includes, keepFragments: opts.KeepFragments}, following: plan.startSelectors,
+		app: a, crawler: crawler, options: opts, start: time.Now(), rendered: map[string]int{},
 	}
 }
 
 func (s *crawlSummary) add(record *crawl.Record) {
+	s.sawLink = s.sawLink || len(record.Links) > 0
 	for _, link := range record.Links {
 		s.see(link)
 	}
@@ -147,6 +150,9 @@ func (s *crawlSummary) report(ctx context.Context, runErr error) error {
 	counts, err := s.crawler.Counts(ctx)
 	if runErr == nil && s.startWorked {
 		s.linkWatch.report(log)
+		if !s.sawLink && len(s.following) > 0 && !s.options.Sitemap {
+			log.Info(fmt.Sprintf("the selector %s matched no link, so there was nothing to follow", strings.Join(s.following, " or ")), "hint", true)
+		}
 	}
 	if err == nil {
 		s.logTotals(counts)

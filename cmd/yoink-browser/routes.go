@@ -22,6 +22,8 @@ type routePlan struct {
 	flags    *selection
 	router   crawl.Router
 	includes []filters.Pattern
+	// startSelectors are those that the default handler follows.
+	startSelectors []string
 	// stored is what a checkpoint keeps, from which a worker makes the same plan.
 	stored      map[string]string
 	screenshot  string
@@ -35,7 +37,7 @@ func (a *app) planRoutes(flags job.Follow, routes map[string]job.Route, render s
 	if err != nil {
 		return nil, err
 	}
-	plan := &routePlan{flags: whole, includes: whole.includes, router: crawl.Router{Routes: map[string]crawl.Handler{}}}
+	plan := &routePlan{flags: whole, includes: whole.includes, startSelectors: []string{whole.Selector}, router: crawl.Router{Routes: map[string]crawl.Handler{}}}
 	unrouted := *whole
 	unrouted.Filter = nil
 	plan.router.Default = plan.handler([]*selection{&unrouted}, nil)
@@ -58,7 +60,10 @@ func (a *app) planRoutes(flags job.Follow, routes map[string]job.Route, render s
 			}
 		}
 		if plan.router.Routes[label] = plan.handler(follows, route.Fields); label == job.DefaultRoute {
-			plan.router.Default = plan.router.Routes[label]
+			plan.router.Default, plan.startSelectors = plan.router.Routes[label], nil
+			for _, follow := range follows {
+				plan.startSelectors = append(plan.startSelectors, follow.Selector)
+			}
 		}
 	}
 	plan.stored, err = storePlan(flags, routes)

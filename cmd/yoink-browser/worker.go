@@ -64,7 +64,7 @@ func (a *app) work(ctx context.Context, opts crawl.Options) error {
 	}
 	defer crawler.Close()
 	a.log.Info("joined the crawl")
-	if err := newCrawlSummary(a, crawler, opts, nil).watch(ctx, func() error { return crawler.Run(ctx, nil) }); err != nil {
+	if err := newCrawlSummary(a, crawler, opts, plan).watch(ctx, func() error { return crawler.Run(ctx, nil) }); err != nil {
 		return err
 	}
 	a.log.Info("the crawl has ended")
