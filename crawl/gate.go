@@ -139,14 +139,17 @@ func (g *gate) announce() {
 	}
 }
 
-// setDelay notes that the host's robots.txt has been dealt with.
-func (g *gate) setDelay(name string, delay time.Duration) {
+// setDelay notes that the host's robots.txt has been dealt with, and reports whether the delay is news.
+func (g *gate) setDelay(name string, delay time.Duration) bool {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if h := g.host(name); !h.known || h.delay != delay {
-		h.known, h.delay = true, delay
-		g.announce()
+	h := g.host(name)
+	if h.known && h.delay == delay {
+		return false
 	}
+	h.known, h.delay = true, delay
+	g.announce()
+	return true
 }
 
 // answered halves a host's concurrency if it is overloaded, and slowly gives it back.

@@ -1,7 +1,9 @@
 package crawl_test
 
 import (
+	"log/slog"
 	"net/http"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -69,7 +71,9 @@ func TestRetries(t *testing.T) {
 			return "ready"
 		}),
 	})
-	got := crawlSite(t, site, crawl.Options{})
+	var log strings.Builder
+	got := crawlSite(t, site, crawl.Options{Logger: slog.New(slog.NewTextHandler(&log, nil))})
+	equal(t, "the pause is explained", strings.Contains(log.String(), "a pause of 1s"), true)
 	for path, want := range map[string]int{"/busy": 2, "/broken": 3, "/gone": 1, "/tomorrow": 1} {
 		equal(t, "requests for "+path, len(site.Hits(path)), want)
 	}

@@ -18,6 +18,9 @@ import (
 // handlerTimeout is the least time that a handler's context gives it.
 const handlerTimeout = 10 * time.Minute
 
+// noticeableWait is the shortest wait that is explained, so that a polite crawl does not look like a hung one.
+const noticeableWait = time.Second
+
 // A step takes one Request, and returns its page's record and new Requests. Every kind of queue drives the same one.
 type step struct {
 	options Options
@@ -61,7 +64,9 @@ func (s *step) attempt(ctx context.Context, task *queue.Task, e errand, slot vis
 	if err != nil {
 		return err
 	}
-	s.gate.setDelay(task.Host, rules.Delay())
+	if delay := rules.Delay(); s.gate.setDelay(task.Host, delay) && delay >= noticeableWait {
+		s.log.Info(fmt.Sprintf("the robots.txt of %s asks for %v between pages", task.Host, delay))
+	}
 	guard := s.scope.guard(ctx, e)
 	guard.Sending = func() { s.gate.pace(ctx, task.Host) }
 	switch {
@@ -133,6 +138,9 @@ func (s *step) fail(task *queue.Task, e errand, out *outcome, err error) {
 	out.found, out.dropped = nil, nil
 	if out.retryAfter, out.pause = retryDelay(err, task.Attempts); task.Attempts >= *s.options.Retries {
 		out.retryAfter = 0
+	}
+	if out.pause >= noticeableWait {
+		s.log.Info(fmt.Sprintf("the server asks for a pause of %v", out.pause.Round(time.Second)), "url", e.Request.URL)
 	}
 	switch {
 	case out.retryAfter > 0:

@@ -100,7 +100,7 @@ func TestALostBrowserSpendsNoRetries(t *testing.T) {
 				}
 			})
 			site := New(t, Pages{"/": Links("/a"), "/b": "end", "/a": By(func(*http.Request) any { strike(); return App("", `link("/b")`) })})
-			call(t, "crawl", site.URL, "--browser", wrapper, "--render", "always", "--retries", "0", "--timeout", "10s", "-f", "urls").
+			call(t, "crawl", site.URL, "--browser", wrapper, "--render", "always", "--retries", "0", "--timeout", "8s", "-f", "urls").
 				want(t, 0, " 0 failed").wantLines(t, site.URL+"/", site.URL+"/a", site.URL+"/b")
 		})
 	}
