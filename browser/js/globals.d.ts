@@ -11,4 +11,8 @@ declare const config: {
 /** The functions that Go calls in the agent's world. */
 declare const agent: Record<string, Function>;
 
+interface Window {
+  navigation?: EventTarget;
+}
+
 declare const scheduler: { postTask(task: () => void, options: { priority: string }): Promise<void> };
