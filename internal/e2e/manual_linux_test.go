@@ -1,0 +1,105 @@
+package e2e
+
+import (
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/yoink-browser/yoink/internal/folder"
+	"github.com/yoink-browser/yoink/internal/testpg"
+)
+
+// exampleSite stands for the reader's site in the manual.
+const exampleSite = "https://example.com"
+
+var databaseURL = regexp.MustCompile(`postgres://\S+`)
+
+func serveDemo(t *testing.T) string {
+	t.Helper()
+	files, err := folder.Serve(checkout.Path("testdata/demo"), "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = files.Close() })
+	server := httptest.NewServer(files)
+	t.Cleanup(server.Close)
+	return server.URL
+}
+
+// blocks returns the text of a page's code blocks in one language.
+func blocks(t *testing.T, page, language string) string {
+	t.Helper()
+	text, err := os.ReadFile(page)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var found strings.Builder
+	for _, block := range regexp.MustCompile("(?s)```"+language+"\n(.*?)```").FindAllStringSubmatch(string(text), -1) {
+		found.WriteString(block[1])
+	}
+	return found.String()
+}
+
+func shell(t *testing.T, dir, line string) string {
+	t.Helper()
+	command := exec.CommandContext(t.Context(), "sh", "-c", line)
+	command.Dir, command.Stdin = dir, strings.NewReader("\n") // Enter, for login
+	command.Env = append(os.Environ(), "PATH="+filepath.Dir(binary)+":"+os.Getenv("PATH"))
+	printed, err := command.CombinedOutput()
+	if err != nil {
+		t.Errorf("%s: %v\n%s", line, err, printed)
+	}
+	return string(printed)
+}
+
+// Docker's commands need an engine, and are covered by docker/validate.sh and docker/smoke.sh.
+func TestEveryCommandInTheManual(t *testing.T) {
+	site := serveDemo(t)
+	database, err := testpg.Start()
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer database.Close()
+	pages, _ := filepath.Glob(checkout.Path("docs/*.md")) // the pattern is valid
+	ran := 0
+	for _, page := range append(pages, checkout.Path("README.md")) {
+		dir, url := t.TempDir(), database.Database(t)
+		writeFile(t, filepath.Join(dir, "job.yaml"), blocks(t, page, "yaml"))
+		writeFile(t, filepath.Join(dir, "pages.jsonl"), `{"url": "https://example.com/", "final_url": "https://example.com/", "status_code": 200, "depth": 0}`)
+		shell(t, dir, "ln -s '"+checkout.Path("testdata")+"' testdata")
+		for line := range strings.Lines(strings.ReplaceAll(blocks(t, page, "sh"), "\\\n", " ")) {
+			line = databaseURL.ReplaceAllLiteralString(strings.ReplaceAll(line, exampleSite, site), "'"+url+"'")
+			switch {
+			case strings.HasPrefix(line, "yoink-browser login"):
+				shell(t, dir, "xvfb-run -a "+line)
+			case strings.HasPrefix(line, "yoink-browser"):
+				shell(t, dir, line)
+			case strings.HasPrefix(line, "make demo"):
+				shell(t, checkout.Path("."), line)
+			case strings.HasPrefix(line, "make"):
+				// These would run this test again, or take an hour.
+				shell(t, checkout.Path("."), strings.Replace(line, "make", "make --dry-run", 1))
+			default:
+				continue
+			}
+			ran++
+		}
+	}
+	if ran < 15 {
+		t.Errorf("only %d commands were found", ran)
+	}
+}
+
+func TestTheReadmesProgramRunsInANewModule(t *testing.T) {
+	dir := t.TempDir()
+	program := strings.ReplaceAll(blocks(t, checkout.Path("README.md"), "go"), exampleSite, serveDemo(t))
+	writeFile(t, filepath.Join(dir, "main.go"), program)
+	printed := shell(t, dir, "go mod init newcomer && go work init . '"+checkout.Path(".")+"' && go run .")
+	if !strings.Contains(printed, "/books/1 The Salt Orchard") {
+		t.Errorf("it printed:\n%s", printed)
+	}
+}
