@@ -72,6 +72,10 @@ func (t *tab) handle(s *session, event any) {
 		go t.intercept(s, event)
 	case *fetch.EventAuthRequired:
 		go t.answerChallenge(s, event)
+	case *page.EventWindowOpen:
+		if !t.closingPopups.Swap(true) {
+			go t.closePopups()
+		}
 	case *page.EventJavascriptDialogOpening:
 		go t.tell(s, page.HandleJavaScriptDialog.Method, page.HandleJavaScriptDialogParams{Accept: event.Type == "beforeunload"})
 	default:

@@ -33,12 +33,14 @@ var workSwitches = []string{
 	"--disable-ipc-flooding-protection", "--disable-hang-monitor",
 	// A tab that keeps its frame and process from page to page is faster and smaller.
 	"--disable-features=RenderDocument,BackForwardCache,ProactivelySwapBrowsingInstance,SpareRendererForSitePerProcess,PaintHolding,Prerender2",
+	// The headless shell leaves this off, and another site's frame could then hang or read the page.
+	"--site-per-process",
 	// A page that eats memory crashes its own tab before it starves the machine.
 	"--js-flags=--max-old-space-size=1024",
 	"--disk-cache-size=268435456",
 }
 
-var headlessSwitches = []string{"--headless", "--hide-scrollbars", "--disable-gpu", "--enable-unsafe-swiftshader"}
+var headlessSwitches = []string{"--headless", "--block-new-web-contents", "--hide-scrollbars", "--disable-gpu", "--enable-unsafe-swiftshader"}
 
 // listSwitches take a list. Chromium would keep only the last one given.
 var listSwitches = map[string]string{"disable-features": ",", "enable-features": ",", "blink-settings": ",", "js-flags": " "}

@@ -61,6 +61,8 @@ func (c *chromium) watchLogin(ctx context.Context, done <-chan struct{}) (map[st
 		return nil, err
 	}
 	origins := map[string]saved.Origin{}
+	jar := c.settings.identity.Jar
+	var whileOpen []saved.Cookie
 	for last := false; !last; {
 		select {
 		case <-ctx.Done():
@@ -79,9 +81,13 @@ func (c *chromium) watchLogin(ctx context.Context, done <-chan struct{}) (map[st
 		const read = `({origin: location.origin, localStorage: Object.entries(localStorage).map(([name, value]) => ({name, value}))})`
 		if origin, err := chromedp.Run(limited, chromedp.Evaluate[saved.Origin](read)); err == nil && weburl.IsHTTP(origin.Origin) {
 			origins[origin.Origin] = origin
+			whileOpen, _ = jar.All()
 		}
 		cancel()
 	}
+	// Chromium deletes its session cookies when its last window closes.
+	atEnd, _ := jar.All()
+	jar.Add(append(whileOpen, atEnd...))
 	return origins, nil
 }
 

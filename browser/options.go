@@ -79,6 +79,9 @@ func newSettings(opts Options, id *identity.Identity) (*settings, error) {
 		if !strings.HasPrefix(arg, "--") {
 			return nil, fmt.Errorf("the browser switch %q must start with --, as in --browser-arg=--lang=de", arg)
 		}
+		if strings.HasPrefix(arg, "--remote-debugging") {
+			return nil, fmt.Errorf("the browser switch %s would take the browser from us: start one with it yourself, and give --browser-url", arg)
+		}
 	}
 	if err := checkRemote(opts); err != nil {
 		return nil, err

@@ -70,7 +70,7 @@ func TestScrollWarnsAtTheTimeout(t *testing.T) {
 
 func TestClick(t *testing.T) {
 	t.Parallel()
-	b := start(t, browser.Options{Click: ".more", Args: []string{"--site-per-process"}})
+	b := start(t, browser.Options{Click: ".more"})
 	button := App("<div id=list></div><button class=more id=b>More</button>", more+`more(); b.onclick = (e) => e.isTrusted && more()`)
 	for name, page := range map[string]any{
 		"until nothing comes": button,

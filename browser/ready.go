@@ -129,7 +129,7 @@ func (w *wait) round(ctx context.Context) (ready bool, err error) {
 		return false, stall
 	}
 	w.page.holdup = describe(holders)
-	if slices.ContainsFunc(holders, func(item work) bool { return item.Kind == "frame" }) {
+	if slices.ContainsFunc(holders, func(item work) bool { return item.Kind == "frame" || item.Kind == "animation" }) {
 		if err := t.setDrawn(ctx, true); err != nil {
 			return false, err
 		}

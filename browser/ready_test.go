@@ -63,6 +63,8 @@ func TestWaitsForLateLinks(t *testing.T) {
 		"service worker's answer": `navigator.serviceWorker.oncontrollerchange = () => get("/made-up").then(link); navigator.serviceWorker.register("/service.js")`,
 		"indexed database":        `const o = indexedDB.open("d"); o.onupgradeneeded = () => o.result.createObjectStore("s"); o.onsuccess = () => { o.result.transaction("s").objectStore("s").get(1).onsuccess = () => link("/late") }`,
 		"intersection observer":   `new IntersectionObserver(() => get("/data").then(link)).observe(document.body)`,
+		"awaited animation":       `document.body.animate({opacity: [0, 1]}, 300).finished.then(() => link("/late"))`,
+		"refused position":        `navigator.geolocation.getCurrentPosition(() => {}, () => link("/late"))`,
 		"view transition":         `document.startViewTransition(() => link("/late"))`,
 		"image's onload":          `document.body.append(Object.assign(new Image(), {src: "/a.png", onload: () => link("/late")}))`,
 		"preloaded image":         `const image = new Image(); image.onload = () => link("/late"); image.src = "/a.png"`,
@@ -87,6 +89,8 @@ func TestSeesWhatAVisitorWould(t *testing.T) {
 		want  string
 	}{
 		"splash screen":           {Pages{"/": App("Loading", `setTimeout(() => link("/late"), 3000)`)}, "/late"},
+		"fading splash screen":    {Pages{"/": App(`<style>@keyframes out { to { opacity: 0 } }</style><p id=s style="animation: out .3s">Hello`, `s.onanimationend = () => link("/late")`)}, "/late"},
+		"long polling":            {Pages{"/": App(Links("/ok"), `(function again() { get("/poll?" + Date.now()).then(again) })()`), "/poll": After(slow, "no news")}, "/ok"},
 		"script redirect":         {Pages{"/": App("", `location = "/next/"`), "/next/": After(slow, App("", `link("x")`))}, "/next/x"},
 		"refresh header":          {Pages{"/": Reply(200, "wait", "Refresh", "1; url=/next/"), "/next/": Links("x")}, "/next/x"},
 		"meta refresh":            {Pages{"/": `<meta http-equiv=refresh content="1; URL='/next/'">` + Links("/no"), "/next/": Links("x")}, "/next/x"},
@@ -114,7 +118,7 @@ func TestSeesWhatAVisitorWould(t *testing.T) {
 
 func TestFramesOfOtherSites(t *testing.T) {
 	t.Parallel()
-	for name, args := range map[string][]string{"in one process": {"--disable-site-isolation-trials"}, "each in its own": {"--site-per-process"}} {
+	for name, args := range map[string][]string{"in one process": {"--disable-site-isolation-trials"}, "each in its own": nil} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			site := New(t, Pages{"/back/": App("", `setTimeout(() => link("inner"), 300)`)})
@@ -125,6 +129,15 @@ func TestFramesOfOtherSites(t *testing.T) {
 			site.Add(Pages{"/": Links("/outer") + `<iframe src="` + other.URL + `/f/"></iframe>`})
 			wantLinks(t, start(t, browser.Options{Args: args}), site, "/outer", other.URL+"/f/middle", "/back/inner")
 		})
+	}
+}
+
+func TestAnotherSitesSpinningFrameCostsOnlyItself(t *testing.T) {
+	t.Parallel()
+	other := NewOther(t, Pages{"/": App("", "for (;;);")})
+	page := wantLinks(t, start(t, browser.Options{}), New(t, Pages{"/": Links("/ok") + `<iframe src="` + other.URL + `"></iframe>`}), "/ok")
+	if warnings := strings.Join(page.Warnings(), "\n"); !strings.Contains(warnings, other.URL) {
+		t.Errorf("warnings = %q, want one that names the frame", warnings)
 	}
 }
 

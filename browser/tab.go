@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"sync"
+	"sync/atomic"
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/css"
@@ -36,7 +37,8 @@ type tab struct {
 	life context.Context
 	end  context.CancelCauseFunc
 	// changed gets a signal when version does.
-	changed chan struct{}
+	changed       chan struct{}
+	closingPopups atomic.Bool
 
 	// These belong to whoever has taken the tab.
 	wear    int
@@ -131,5 +133,23 @@ func (t *tab) bound(ctx context.Context, trip *trip) (context.Context, context.C
 	return ctx, func() {
 		stop()
 		cancel(nil)
+	}
+}
+
+// closePopups closes the windows that a link or form has opened. Only the headless shell can be told to refuse them.
+func (t *tab) closePopups() {
+	defer t.closingPopups.Store(false)
+	c := t.chromium
+	// The event comes just before the window does.
+	for range 4 {
+		if pause(c.life, roundLength) != nil {
+			return
+		}
+		targets, _ := cdp.Call(c.life, c.session, target.GetTargets, target.GetTargetsParams{}) // a lost browser has none
+		for _, info := range targets.TargetInfos {
+			if info.Type == "page" && info.OpenerID == target.ID(t.id) {
+				_, _ = cdp.Call(c.life, c.session, target.CloseTarget, target.CloseTargetParams{TargetID: info.TargetID}) // it may be gone
+			}
+		}
 	}
 }

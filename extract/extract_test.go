@@ -142,7 +142,10 @@ func TestReadsNoMoreThanItNeeds(t *testing.T) {
 		}
 	}
 	page := pageOf(site, "/1", "/2")
-	for range All(t.Context(), page, Options{}) {
+	for _, err := range All(t.Context(), page, Options{}) {
+		if err != nil {
+			t.Fatal(err)
+		}
 		break
 	}
 	if page.pulled != 1 {

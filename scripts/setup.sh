@@ -74,6 +74,7 @@ need_node() {
 need_xvfb() {
 	[ "$(uname)" = Linux ] || return 0
 	has Xvfb || install_packages Xvfb xvfb ""
+	has xauth || install_packages xauth xauth ""
 	has xdotool || install_packages xdotool xdotool ""
 }
 

@@ -98,7 +98,10 @@ func TestSelectorsAndDocumentsCanBeShared(t *testing.T) {
 		for range 3 {
 			group.Go(func() {
 				count := 0
-				for range doc.Matches(t.Context(), sel, "data-link") {
+				for _, err := range doc.Matches(t.Context(), sel, "data-link") {
+					if err != nil {
+						t.Error(err)
+					}
 					count++
 				}
 				if count != len(row.Want) {

@@ -37,7 +37,7 @@ func parseNetscapeLine(line string) (Cookie, error) {
 	if len(fields) == 6 { // An editor trims the tab before an empty value.
 		fields = append(fields, "")
 	}
-	if len(fields) != 7 {
+	if len(fields) != 7 || strings.Contains(strings.TrimRight(fields[6], "\t\r"), "\t") {
 		return Cookie{}, errNotCookiesTxt
 	}
 	for i := range fields {
@@ -59,7 +59,7 @@ func parseNetscapeLine(line string) (Cookie, error) {
 	return cookie, err
 }
 
-// netscapeFields splits at tabs, or at the spaces that pasting turns them into. The value may hold either.
+// netscapeFields splits at tabs, or at the spaces that pasting turns them into. The value may hold spaces.
 func netscapeFields(line string) []string {
 	if strings.Contains(line, "\t") {
 		return strings.SplitN(line, "\t", 7)

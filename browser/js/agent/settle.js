@@ -18,6 +18,7 @@ const FRUITLESS_FRAMES = 40;
 const YOUNG_INTERVAL_MS = 1500;
 /** A frame out of sight gets no animation frames, so they are not waited for longer than this. */
 const THROTTLED_FRAME_MS = 300;
+const SHORT_ANIMATION_MS = 2000;
 /** How long a worker or socket gets to answer a message. */
 const REPLY_MS = 2000;
 /** The task queue counts as drained after this many lowest-priority tasks in a row find nothing new. */
@@ -85,6 +86,21 @@ function awaitObservers(patience) {
   requestAnimationFrame(() => (ids.forEach(endWork), stir()));
 }
 
+/** @type {WeakSet<Animation>} */
+const awaitedAnimations = new WeakSet();
+
+/** A page with no link yet may be fading its splash screen out. */
+function awaitAnimations() {
+  for (const animation of document.getAnimations()) {
+    const length = Number(animation.effect?.getComputedTiming().endTime);
+    if (awaitedAnimations.has(animation) || animation.playState !== "running" || !(length <= SHORT_ANIMATION_MS)) continue;
+    awaitedAnimations.add(animation);
+    const id = `animation ${ledger.activity++}`;
+    beginWork(id, "animation", "");
+    for (const type of ["finish", "cancel"]) animation.addEventListener(type, () => (endWork(id), stir()));
+  }
+}
+
 /** @param {number} longest in seconds */
 function refreshIsDue(longest) {
   const content = document.querySelector("meta[http-equiv=refresh i]")?.getAttribute("content") ?? "";
@@ -113,7 +129,7 @@ async function drained(patience) {
   for (let quiet = 0; quiet < QUIET_TASKS; ) {
     const left = deadline - performance.now();
     const held = holding(patience);
-    if (left <= 0 || (patience.undrawn && held.some((work) => work.kind === "frame"))) return false;
+    if (left <= 0 || (patience.undrawn && held.some((work) => work.kind === "frame" || work.kind === "animation"))) return false;
     if (document.readyState === "loading" || held.length > 0) {
       quiet = 0;
       hasWaited = true;
@@ -125,6 +141,7 @@ async function drained(patience) {
     const before = ledger.activity;
     sweep();
     awaitObservers(patience);
+    if (view.linkCount === 0 && quiet === 0) awaitAnimations();
     // A page that keeps the queue full would starve the task for ever.
     await Promise.race([scheduler.postTask(() => {}, { priority: "background" }), timeUp]);
     quiet = ledger.activity === before ? quiet + 1 : 0;

@@ -66,6 +66,14 @@ function callKey(trace) {
   return `${parseFloat(trace)}@${hashOf(frames.slice(0, 4).join().replaceAll(documentAddress, ""))}`;
 }
 
+/**
+ * A long number in a query is a clock or a random one, and the request is the same without it.
+ * @param {string} url
+ */
+function withoutCacheBuster(url) {
+  return url.replace(/\?.*/, (query) => query.replace(/\d{9,}/g, ""));
+}
+
 /** @param {string} name */
 function repeated(name) {
   const count = (ledger.repeats.get(name) ?? 0) + 1;
@@ -81,7 +89,7 @@ function repeated(name) {
 function beginWork(id, kind, detail) {
   /** @type {Work} */
   const work = { id, kind, url: "", key: "", since: performance.now() };
-  if (kind === "timer" || kind === "interval" || kind === "frame") {
+  if (kind === "timer" || kind === "interval" || kind === "frame" || kind === "animation") {
     work.key = callKey(detail);
     work.period = parseFloat(detail) || 0;
   } else if (detail) {
@@ -90,10 +98,10 @@ function beginWork(id, kind, detail) {
   }
   if (kind === "request") {
     const timed = work.since - ledger.firedAt < TIMER_TRAIL_MS;
-    if (repeated(timed ? work.key : work.url)) work.kind = "poll";
+    if (repeated(timed ? work.key : withoutCacheBuster(work.url))) work.kind = "poll";
     if (ledger.ticking) ledger.ticking.polls = true;
   } else if (kind === "body") {
-    const polled = Math.max(ledger.repeats.get(work.key) ?? 0, ledger.repeats.get(work.url) ?? 0) >= POLL_REPEATS;
+    const polled = Math.max(ledger.repeats.get(work.key) ?? 0, ledger.repeats.get(withoutCacheBuster(work.url)) ?? 0) >= POLL_REPEATS;
     work.kind = polled ? "poll" : "request";
   }
   ledger.pending.set(id, work);

@@ -99,6 +99,16 @@ function hookBackgroundWork() {
   tasks(scope.SubtleCrypto?.prototype, ["decrypt", "deriveBits", "deriveKey", "digest", "generateKey", "importKey", "sign", "verify"]);
   tasks(scope.CacheStorage?.prototype, ["open", "match", "keys"]);
   tasks(scope.Cache?.prototype, ["match", "put", "add", "addAll"]);
+  tasks(scope.Permissions?.prototype, ["query"]);
+  tasks(scope.StorageManager?.prototype, ["estimate", "persisted", "getDirectory"]);
+  tasks(scope.CookieStore?.prototype, ["get", "getAll", "set"]);
+  tasks(scope.ServiceWorkerContainer?.prototype, ["getRegistration", "getRegistrations"]);
+  wrap(Geolocation.prototype, "getCurrentPosition", (native, self, args) => {
+    const end = begin("frame"); // only a tab that is drawn gets an answer
+    /** @type {(callback?: Function) => (result: unknown) => void} */
+    const ending = (callback) => (result) => (end(), callback?.(result));
+    return apply(native, self, [ending(args[0]), ending(args[1]), args[2]]);
+  });
   tasks(Blob.prototype, ["text", "arrayBuffer"]);
   wrap(scope.Scheduler?.prototype, "postTask", (native, self, args) =>
     args[1]?.delay > SHORT_TIMER_MS ? apply(native, self, args) : task(native, self, args));
@@ -118,6 +128,19 @@ function hookBackgroundWork() {
   wrap(IDBFactory.prototype, "open", until("success", "error", "blocked"));
   wrap(IDBDatabase.prototype, "transaction", until("complete", "abort"));
   for (const name of ["readAsText", "readAsArrayBuffer"]) wrap(FileReader.prototype, name, until("loadend"));
+
+  // A short animation whose end the page waits for is a timer in all but name, as between two routes.
+  /** @type {Wrapper} */
+  const awaited = (native, animation, args) => {
+    if (animation.playState === "running" && animation.effect?.getComputedTiming().endTime <= SHORT_TIMER_MS) {
+      const end = begin("animation", callSite(0));
+      listen(animation, "finish", end);
+      listen(animation, "cancel", end);
+    }
+    return apply(native, animation, args);
+  };
+  wrapAccessor(Animation.prototype, "finished", "get", awaited);
+  wrapAccessor(Animation.prototype, "onfinish", "set", awaited);
 
   // Observers report after a frame is drawn, so the agent has to wait for one.
   for (const observer of [IntersectionObserver, ResizeObserver]) {
