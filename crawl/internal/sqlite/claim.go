@@ -16,7 +16,7 @@ const laneSize = 64
 // schedule is what only this process needs to know. A claim writes nothing, so after a kill, what was in hand is simply still queued.
 type schedule struct {
 	lanes map[string]*lane
-	// inHand has the ids of claimed tasks, and of those that wait for a retry.
+	// inHand has the ids of claimed tasks, and as false, of those that wait for a retry.
 	inHand map[int64]bool
 	wake   chan struct{}
 }
@@ -175,7 +175,8 @@ func (q *Queue) readAhead(l *lane) error {
 	err := q.each(query, []any{l.host, most}, func(rows *sql.Rows) error {
 		task := &queue.Task{Entry: queue.Entry{Host: l.host}}
 		err := rows.Scan(&task.ID, &task.Key, &task.Depth, &task.Attempts, &task.Request)
-		if count++; !q.inHand[task.ID] {
+		count++
+		if _, taken := q.inHand[task.ID]; !taken {
 			l.ahead = append(l.ahead, task)
 		}
 		return err
@@ -187,6 +188,10 @@ func (q *Queue) readAhead(l *lane) error {
 func (q *Queue) Retry(_ context.Context, task *queue.Task, after time.Duration) error {
 	q.mu.Lock()
 	defer q.mu.Unlock()
+	if !q.inHand[task.ID] {
+		return queue.ErrStale
+	}
+	q.inHand[task.ID] = false
 	defer q.signal()
 	again := *task
 	again.Attempts++
@@ -204,6 +209,9 @@ func (q *Queue) Retry(_ context.Context, task *queue.Task, after time.Duration) 
 func (q *Queue) Release(_ context.Context, task *queue.Task) error {
 	q.mu.Lock()
 	defer q.mu.Unlock()
+	if !q.inHand[task.ID] {
+		return queue.ErrStale
+	}
 	q.noteQueued(task.Host, -1)
 	q.putDown(task)
 	return nil

@@ -52,6 +52,9 @@ func (q *Queue) readCounts() (queue.Counts, error) {
 func (q *Queue) Has(_ context.Context, key string) (found bool, err error) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
+	if q.empty {
+		return false, nil
+	}
 	err = q.scan("SELECT EXISTS (SELECT 1 FROM entries WHERE key = ?)", []any{key}, &found)
 	return found, err
 }
