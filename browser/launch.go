@@ -35,8 +35,11 @@ var workSwitches = []string{
 	"--disable-features=RenderDocument,BackForwardCache,ProactivelySwapBrowsingInstance,SpareRendererForSitePerProcess,PaintHolding,Prerender2",
 	// The headless shell leaves this off, and another site's frame could then hang or read the page.
 	"--site-per-process",
-	// A page that eats memory crashes its own tab before it starves the machine.
-	"--js-flags=--max-old-space-size=1024",
+	// A page that eats memory crashes its own tab before it starves the machine. A small young
+	// generation costs no time here, and saves tens of megabytes in each tab.
+	"--js-flags=--max-old-space-size=1024 --max-semi-space-size=4 --single-threaded-gc",
+	// This saves a process, and a hop for each request.
+	"--enable-features=NetworkServiceInProcess2",
 	"--disk-cache-size=268435456",
 }
 

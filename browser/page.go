@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/heapprofiler"
 	"github.com/chromedp/cdproto/target"
 	"github.com/chromedp/chromedp"
 
@@ -172,6 +174,13 @@ func (p *Page) tidy() bool {
 	}
 	if p.spoiled || p.clicked || t.wear >= tabLife || t.life.Err() != nil {
 		return false
+	}
+	// A tab that is never idle puts off collecting the pages that it has shown, and grows by each.
+	if t.wear-t.wearAtCollection >= collectionWear {
+		t.wearAtCollection = t.wear
+		if send(ctx, t.root, heapprofiler.CollectGarbage, cdp.Empty{}) != nil {
+			return false
+		}
 	}
 	return !p.flags["tabStorage"] || t.ask(ctx, t.mainFrame(), nil, "forget") == nil
 }

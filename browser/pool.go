@@ -11,7 +11,7 @@ import (
 const (
 	// tabsPerCore is enough to keep a core busy when pages come quickly. Each further tab costs a
 	// process, and compiles the site's scripts again.
-	tabsPerCore = 2
+	tabsPerCore = 3
 	// A page that has waited tabPatience for a tab shows that pages are slow, and gets a new one.
 	tabPatience = 250 * time.Millisecond
 	// A tab's first page is slow whatever the site, so that says nothing until warmUpPatience.

@@ -135,6 +135,18 @@ func TestExplore(t *testing.T) {
 	}
 }
 
+func TestExploreClicksACardButNotTheBinOnIt(t *testing.T) {
+	t.Parallel()
+	site := New(t, Pages{"/": App(`<div id=root style="display: inline-block"><div id=card><b id=bin><i class=icon-trash>x</i></b></div></div><p id=other>Other</p>`, `
+		for (const holder of [root, card]) holder.addEventListener("click", (e) => e.target == card && history.pushState(0, "", "/card"));
+		card.style = "padding-right: 100px"; root.style.paddingLeft = "100px";
+		bin.addEventListener("mousedown", () => fetch("/gone")); other.onclick = () => history.pushState(0, "", "/other")`)})
+	wantLinks(t, start(t, browser.Options{Explore: true}), site, "/card", "/other")
+	if len(site.Hits("/gone")) > 0 {
+		t.Error("the bin was pressed")
+	}
+}
+
 func TestHints(t *testing.T) {
 	t.Parallel()
 	for flag, page := range map[string]string{

@@ -24,6 +24,7 @@ const (
 	viewportWidth, viewportHeight = 1280, 720
 	// A tab is replaced when its wear reaches tabLife, before its process has grown much.
 	tabLife, loadWear, moveWear = 600, 4, 1
+	collectionWear              = 72
 )
 
 var errCrashed = errors.New("the page crashed its tab, most likely by running out of memory")
@@ -41,8 +42,8 @@ type tab struct {
 	closingPopups atomic.Bool
 
 	// These belong to whoever has taken the tab.
-	wear    int
-	undrawn bool
+	wear, wearAtCollection int
+	undrawn                bool
 	// lastAsked has the calls that the last page was read with, which the next will likely be too.
 	lastAsked    []string
 	shell        string

@@ -9,7 +9,7 @@
 //	page.go        what a handler can do
 //	scope.go       the rules that hold for every link: filter, traps, logouts, private addresses, robots.txt
 //	robots.go, private.go, sitemap.go
-//	gate.go        concurrency and pace, overall and for each host
+//	gate.go        concurrency and pace, overall and for each host; slot.go is one page's share
 //	retry.go       which failures get another attempt, and when
 //	settings.go    the options that a checkpoint keeps
 //	cookies.go     the cookies that a checkpoint keeps

@@ -166,6 +166,23 @@ func (g *gate) answered(name string, overloaded bool) {
 	}
 }
 
+// awaitTurn waits until the host's turn has come, without taking it, so that a long delay is no part of a page's timeout.
+func (g *gate) awaitTurn(ctx context.Context, name string) {
+	g.mu.Lock()
+	wait := time.Until(g.host(name).turn)
+	g.mu.Unlock()
+	sleep(ctx, wait)
+}
+
+func sleep(ctx context.Context, d time.Duration) {
+	if d > 0 {
+		select {
+		case <-time.After(d):
+		case <-ctx.Done():
+		}
+	}
+}
+
 // pace waits for the host's turn. The queue has spaced the claims already; this keeps two requests
 // apart when the first was held up after its claim, as by a browser that was starting.
 func (g *gate) pace(ctx context.Context, name string) {
@@ -174,73 +191,5 @@ func (g *gate) pace(ctx context.Context, name string) {
 	wait := max(0, time.Until(h.turn))
 	h.turn = time.Now().Add(wait + max(g.interval, h.delay))
 	g.mu.Unlock()
-	if wait > 0 {
-		select {
-		case <-time.After(wait):
-		case <-ctx.Done():
-		}
-	}
-}
-
-// A slot is one task's place. It is a visit.Slot.
-type slot struct {
-	gate *gate
-	host string
-	held bool
-}
-
-// slot takes over the place that Enter has given to a claimed task.
-func (g *gate) slot(host string) *slot {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	g.starving = false
-	return &slot{gate: g, host: host, held: true}
-}
-
-func (s *slot) Release() { s.giveUp(0) }
-
-// end is called when the task is no longer in hand.
-func (s *slot) end() { s.giveUp(1) }
-
-func (s *slot) giveUp(tasks int) {
-	g := s.gate
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	if s.held {
-		s.held = false
-		g.active--
-		g.host(s.host).active--
-	}
-	// A task that has ended may have queued more, and the queue will say if it has not.
-	if g.inHand -= tasks; tasks > 0 {
-		g.starving = false
-	}
-	g.hurrySamples()
-	g.announce()
-}
-
-func (s *slot) Acquire(ctx context.Context) error {
-	g := s.gate
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	g.waiting++
-	defer func() { g.waiting-- }()
-	for !s.held && (g.active >= g.concurrency || g.host(s.host).active >= g.host(s.host).limit) {
-		freed := g.freed
-		g.mu.Unlock()
-		select {
-		case <-freed:
-		case <-ctx.Done():
-		}
-		g.mu.Lock()
-		if ctx.Err() != nil {
-			return context.Cause(ctx)
-		}
-	}
-	if !s.held {
-		s.held = true
-		g.active++
-		g.host(s.host).active++
-	}
-	return nil
+	sleep(ctx, wait)
 }

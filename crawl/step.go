@@ -67,6 +67,7 @@ func (s *step) attempt(ctx context.Context, task *queue.Task, e errand, slot vis
 	if delay := rules.Delay(); s.gate.setDelay(task.Host, delay) && delay >= noticeableWait {
 		s.log.Info(fmt.Sprintf("the robots.txt of %s asks for %v between pages", task.Host, delay))
 	}
+	s.gate.awaitTurn(ctx, task.Host)
 	guard := s.scope.guard(ctx, e)
 	guard.Sending = func() { s.gate.pace(ctx, task.Host) }
 	switch {

@@ -12,7 +12,7 @@ import (
 
 const (
 	// pagesPerCore keeps a core busy while most pages wait for the network.
-	pagesPerCore = 4
+	pagesPerCore = 8
 	// A heavy page's tab takes about bytesPerPage, and the browser and we take bytesBeside.
 	bytesPerPage, bytesBeside = 150 << 20, 300 << 20
 	mostPages                 = 32

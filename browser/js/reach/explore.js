@@ -8,14 +8,29 @@ const DESTRUCTIVE = new RegExp(
   "(?:close|cancel)(?: my| your)? (?:account|subscription|order))(?![a-z])|abmelden|ausloggen|löschen|entfernen|déconne|supprimer|" +
   "cerrar sesión|eliminar|borrar|excluir|uitloggen|verwijder|выйти|удалить|ログアウト|削除|退出|删除|🗑", "i");
 
-/** @param {Element} element */
-function readsAsDestructive(element) {
-  const marks = [element, ...element.querySelectorAll("i, svg, img, use")].flatMap((part) =>
-    ["id", "class", "name", "href", "alt", "aria-label", "data-testid", "data-action", "formaction", "onclick"].map((name) => part.getAttribute(name)));
-  // A card's text may mention deleting, and may hold a button for it; the click lands on whatever is in its middle.
-  const label = labelOf(element);
-  const words = `${label.length <= 60 && !element.querySelector(CONTROLS) ? label : ""} ${marks.join(" ")}`;
+const TELLING_ATTRIBUTES = ["id", "class", "name", "href", "alt", "title", "aria-label", "data-testid", "data-action", "formaction", "onclick"];
+/** A longer text is a card's, which may mention deleting without doing it. */
+const LONGEST_CONTROL_LABEL = 60;
+
+/** The elements that must get no click, also by way of one that holds them. @type {Set<EventTarget>} */
+let destructive = new Set();
+
+/**
+ * @param {Element} element
+ * @param {boolean} holdsControls then the text and icons inside it speak of those, and not of it
+ */
+function readsAsDestructive(element, holdsControls) {
+  const parts = holdsControls ? [element] : [element, ...element.querySelectorAll("i, svg, img, use")];
+  const label = holdsControls ? "" : labelOf(element);
+  const words = [label.length <= LONGEST_CONTROL_LABEL ? label : "", ...parts.flatMap((part) => TELLING_ATTRIBUTES.map((name) => part.getAttribute(name)))].join(" ");
   return DESTRUCTIVE.test(words) || DESTRUCTIVE.test(words.replace(/([a-z])([A-Z])/g, "$1 $2"));
+}
+
+/** @param {Element[]} clickable in document order */
+function findDestructive(clickable) {
+  const holders = clickable.filter((element, i) => (element.matches(CONTROLS) ? element.querySelector(CONTROLS) : element.contains(clickable[i + 1] ?? null)));
+  const holding = new Set(holders);
+  return [...clickable, ...deepAll("a[href]")].filter((element) => readsAsDestructive(element, holding.has(element)));
 }
 
 /** @param {Element} element */
@@ -43,17 +58,19 @@ function looksClickable(element) {
 
 let guarded = false;
 
-/** Keeps a link or form from opening a window, where no request could be stopped. */
-function guardWindows() {
+/** Stops clicks on destructive controls, and keeps a link or form from opening a window, where no request could be stopped. */
+function guard() {
   guarded = true;
   performance.dispatchEvent(new CustomEvent(config.channel + "explore"));
-  addEventListener("click", (event) => {
-    const path = event.composedPath().filter((node) => node instanceof Element);
-    const control = path.find((element) => element.matches(CONTROLS));
-    if (control && readsAsDestructive(control)) {
+  for (const type of ["pointerdown", "mousedown", "pointerup", "mouseup", "click"]) {
+    addEventListener(type, (event) => {
+      if (!event.composedPath().some((node) => destructive.has(node))) return;
       event.stopImmediatePropagation();
       event.preventDefault();
-    }
+    }, true);
+  }
+  addEventListener("click", (event) => {
+    const path = event.composedPath().filter((node) => node instanceof Element);
     const link = path.find((element) => element.matches("a[href], area[href]"));
     if (link?.matches("[download]")) event.preventDefault();
     link?.setAttribute("target", "_self");
@@ -66,11 +83,12 @@ function guardWindows() {
 
 /** Returns the names of the elements worth a click. */
 agent.candidates = () => {
-  if (!guarded) guardWindows();
+  if (!guarded) guard();
   sweep();
   const clickable = deepAll("*").filter(looksClickable);
-  const destructive = clickable.filter(readsAsDestructive);
-  offered = named(clickable.filter((element) => !destructive.some((control) => control.contains(element))));
+  const avoided = findDestructive(clickable);
+  destructive = new Set(avoided);
+  offered = named(clickable.filter((element) => !avoided.some((control) => control.contains(element))));
   return [...offered.keys()];
 };
 
