@@ -12,7 +12,7 @@ import (
 	"github.com/yoink-browser/yoink/crawl"
 )
 
-const beginPollInterval = time.Second
+const beginPollInterval = 250 * time.Millisecond
 
 func (a *app) workerCommand() *cobra.Command {
 	var page pageFlags
