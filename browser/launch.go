@@ -35,6 +35,8 @@ var workSwitches = []string{
 	"--disable-features=RenderDocument,BackForwardCache,ProactivelySwapBrowsingInstance,SpareRendererForSitePerProcess,PaintHolding,Prerender2",
 	// The headless shell leaves this off, and another site's frame could then hang or read the page.
 	"--site-per-process",
+	// Tabs of one site must not share a process, or one that spins would stop the others.
+	"--disable-features=ProcessPerSiteUpToMainFrameThreshold",
 	// A page that eats memory crashes its own tab before it starves the machine. A small young
 	// generation costs no time here, and saves tens of megabytes in each tab.
 	"--js-flags=--max-old-space-size=1024 --max-semi-space-size=4 --single-threaded-gc",

@@ -14,7 +14,8 @@ import (
 
 const (
 	// roundLength is the longest that a frame waits before it reports, so that patience can be reviewed.
-	roundLength = 250 * time.Millisecond
+	roundLength  = 250 * time.Millisecond
+	starvedRound = 4 * roundLength
 	// recheckInterval paces the look at things that send no event.
 	recheckInterval = 50 * time.Millisecond
 	// blankPatience covers a bundle that is being compiled off the page's thread, while nothing shows.
@@ -114,7 +115,12 @@ func (w *wait) round(ctx context.Context) (ready bool, err error) {
 	}
 	site := weburl.Site(main.url)
 	frames := t.readableFrames()
+	asked := now()
 	states, err := w.askFrames(ctx, frames, site)
+	// A page that had no CPU has not had its time.
+	if len(frames) == 1 && time.Since(asked) > starvedRound {
+		w.patience.progress(now())
+	}
 	if errors.Is(err, errStaleFrame) {
 		return false, w.awaitEvent(ctx, recheckInterval)
 	}

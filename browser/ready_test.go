@@ -65,6 +65,7 @@ func TestWaitsForLateLinks(t *testing.T) {
 		"intersection observer":   `new IntersectionObserver(() => get("/data").then(link)).observe(document.body)`,
 		"awaited animation":       `document.body.animate({opacity: [0, 1]}, 300).finished.then(() => link("/late"))`,
 		"refused position":        `navigator.geolocation.getCurrentPosition(() => {}, () => link("/late"))`,
+		"timer after a long task": `setTimeout(() => { for (const end = Date.now() + 5500; Date.now() < end;); setTimeout(() => link("/late"), 300) }, 600)`,
 		"view transition":         `document.startViewTransition(() => link("/late"))`,
 		"image's onload":          `document.body.append(Object.assign(new Image(), {src: "/a.png", onload: () => link("/late")}))`,
 		"preloaded image":         `const image = new Image(); image.onload = () => link("/late"); image.src = "/a.png"`,
