@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"sync"
 
+	"github.com/yoink-browser/yoink/internal/backstage"
 	"github.com/yoink-browser/yoink/internal/identity"
 	"github.com/yoink-browser/yoink/internal/visit"
 	"github.com/yoink-browser/yoink/internal/weburl"
@@ -16,8 +17,12 @@ const pagesPerChromium = 5000
 
 var errClosed = errors.New("the browser is closed")
 
+// planDoor lets package load open a page by a plan.
+type planDoor = backstage.Door[func(context.Context, *visit.Plan) (*Page, error)]
+
 // A Browser opens pages. If its Chromium dies, the next page starts another.
 type Browser struct {
+	planDoor
 	settings *settings
 	life     context.Context
 	end      context.CancelFunc
@@ -32,11 +37,14 @@ type Browser struct {
 
 // New starts a browser. ctx limits the start alone: the browser runs until Close, or until this process ends.
 func New(ctx context.Context, opts Options) (*Browser, error) {
+	if shared := backstage.Open(&opts); shared != nil {
+		return unstarted(opts, shared)
+	}
 	id, err := identity.New(identity.Config(opts.Identity))
 	if err != nil {
 		return nil, err
 	}
-	b, err := Lazy(opts, id)
+	b, err := unstarted(opts, id)
 	if err != nil {
 		return nil, err
 	}
@@ -48,14 +56,14 @@ func New(ctx context.Context, opts Options) (*Browser, error) {
 	return b, nil
 }
 
-// Lazy returns a Browser that starts with its first page. It is for package load: its parameter is internal.
-func Lazy(opts Options, id *identity.Identity) (*Browser, error) {
+func unstarted(opts Options, id *identity.Identity) (*Browser, error) {
 	s, err := newSettings(opts, id)
 	if err != nil {
 		return nil, err
 	}
 	b := &Browser{settings: s}
 	b.life, b.end = context.WithCancel(context.Background())
+	backstage.Put(b, b.visit)
 	return b, nil
 }
 
@@ -68,11 +76,10 @@ func (b *Browser) Open(ctx context.Context, url string) (*Page, error) {
 	if !weburl.IsHTTP(href) {
 		return nil, fmt.Errorf("%s is not an http or https URL", weburl.Mask(href))
 	}
-	return b.Visit(ctx, &visit.Plan{URL: b.settings.identity.Trust(href), MaxSize: visit.DefaultMaxPageSize})
+	return b.visit(ctx, &visit.Plan{URL: b.settings.identity.Trust(href), MaxSize: visit.DefaultMaxPageSize})
 }
 
-// Visit opens a page by a plan. It is for package load: its parameter is internal.
-func (b *Browser) Visit(ctx context.Context, plan *visit.Plan) (*Page, error) {
+func (b *Browser) visit(ctx context.Context, plan *visit.Plan) (*Page, error) {
 	c, err := b.chromium(ctx, plan.Document != nil && plan.Document.Private && b.settings.RemoteURL == "")
 	if err != nil {
 		return nil, err

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/yoink-browser/yoink/internal/backstage"
 	"github.com/yoink-browser/yoink/internal/identity"
 	"github.com/yoink-browser/yoink/internal/weburl"
 	"github.com/yoink-browser/yoink/selectors"
@@ -43,7 +44,12 @@ type Options struct {
 	Images bool
 
 	Identity Identity
+
+	identityDoor
 }
+
+// identityDoor is where package load puts the identity that it shares. The browser then starts with its first page.
+type identityDoor = backstage.Door[*identity.Identity]
 
 // An Identity is who the visitor is. Package load presents the same one with and without a browser.
 type Identity struct {

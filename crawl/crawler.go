@@ -8,6 +8,7 @@ import (
 
 	"github.com/yoink-browser/yoink/crawl/internal/queue"
 	"github.com/yoink-browser/yoink/extract"
+	"github.com/yoink-browser/yoink/internal/backstage"
 	"github.com/yoink-browser/yoink/internal/folder"
 	"github.com/yoink-browser/yoink/internal/scratch"
 	"github.com/yoink-browser/yoink/internal/weburl"
@@ -19,7 +20,7 @@ type Crawler struct {
 	options  Options
 	settings settings
 	queue    queue.Queue
-	loader   *load.Loader
+	loader   pageLoader
 	cookies  *cookieKeeper
 	closers  []func() error
 }
@@ -112,11 +113,12 @@ func (c *Crawler) join(ctx context.Context) (err error) {
 	return err
 }
 
-func (c *Crawler) openLoader() (err error) {
-	if c.loader, err = load.New(c.options.Load); err != nil {
+func (c *Crawler) openLoader() error {
+	loader, err := load.New(c.options.Load)
+	if err != nil {
 		return optionsError{err}
 	}
-	c.closers = append(c.closers, c.loader.Close)
+	c.loader, c.closers = backstage.Open(loader), append(c.closers, loader.Close)
 	return nil
 }
 

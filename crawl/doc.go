@@ -4,6 +4,7 @@
 //	crawler.go     Crawler: opening a crawl, and its summary
 //	run.go         claiming tasks from the queue, and delivering its records
 //	step.go        one Request in, a record and new Requests out; it knows no queue
+//	loader.go      what a step needs of package load
 //	outcome.go     what a step found, as the queue takes it
 //	router.go      labels to handlers
 //	page.go        what a handler can do

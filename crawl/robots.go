@@ -15,7 +15,6 @@ import (
 	"github.com/yoink-browser/yoink/internal/robots"
 	"github.com/yoink-browser/yoink/internal/visit"
 	"github.com/yoink-browser/yoink/internal/weburl"
-	"github.com/yoink-browser/yoink/load"
 )
 
 // robotsLife is how long RFC 9309 lets rules be kept.
@@ -23,7 +22,7 @@ const robotsLife = 24 * time.Hour
 
 // robotsCache fetches each origin's robots.txt once.
 type robotsCache struct {
-	loader   *load.Loader
+	loader   pageLoader
 	guard    visit.Guard
 	ignore   bool
 	byOrigin *lru.Cache[string, robotsFile]
@@ -36,7 +35,7 @@ type robotsFile struct {
 	expires time.Time
 }
 
-func newRobotsCache(loader *load.Loader, guard visit.Guard, ignore bool) *robotsCache {
+func newRobotsCache(loader pageLoader, guard visit.Guard, ignore bool) *robotsCache {
 	byOrigin, _ := lru.New[string, robotsFile](5000) // the size is positive
 	return &robotsCache{loader: loader, guard: guard, ignore: ignore, byOrigin: byOrigin}
 }

@@ -15,7 +15,6 @@ import (
 	"github.com/yoink-browser/yoink/internal/private"
 	"github.com/yoink-browser/yoink/internal/visit"
 	"github.com/yoink-browser/yoink/internal/weburl"
-	"github.com/yoink-browser/yoink/load"
 )
 
 const (
@@ -34,7 +33,7 @@ type scope struct {
 	trapWarning sync.Once
 }
 
-func newScope(ctx context.Context, o Options, s settings, loader *load.Loader) *scope {
+func newScope(ctx context.Context, o Options, s settings, loader pageLoader) *scope {
 	sc := &scope{filter: o.Filter, loggedIn: s.LoggedIn, log: o.Logger}
 	if !o.AllowPrivate && o.Folder == "" {
 		resolver := net.DefaultResolver

@@ -24,7 +24,7 @@ const noticeableWait = time.Second
 // A step takes one Request, and returns its page's record and new Requests. Every kind of queue drives the same one.
 type step struct {
 	options Options
-	loader  *load.Loader
+	loader  pageLoader
 	scope   *scope
 	gate    *gate
 	log     *slog.Logger

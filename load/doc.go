@@ -2,6 +2,7 @@
 // Both ways share their cookies, headers and proxy.
 //
 //	loader.go    Loader and its options
+//	crawling.go  the side of a Loader that only this module sees
 //	fetch.go     plain HTTP, with its redirects and limits; resource.go gets files that are no pages
 //	open.go      choosing between plain HTTP and the browser for one page
 //	page.go      Page; matches.go selects from it, in a browser if the selector needs one

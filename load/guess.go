@@ -21,8 +21,8 @@ type guess struct {
 
 // Visit loads a page, by a shortcut if there is evidence for one, and calls read with it. It returns
 // once the reading can be trusted: if a shortcut turns out wrong, read is called again on a full load,
-// and only its last call counts. It is for package crawl: its parameter is internal.
-func (l *Loader) Visit(ctx context.Context, request *extract.Request, terms visit.Terms, read func(*Page) error) error {
+// and only its last call counts.
+func (l crawlLoader) Visit(ctx context.Context, request *extract.Request, terms visit.Terms, read func(*Page) error) error {
 	return despiteLostBrowsers(func() error {
 		p := l.newPage(request, terms.Guard, l.folder)
 		defer p.closeTabs()

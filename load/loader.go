@@ -9,6 +9,7 @@ import (
 
 	"github.com/yoink-browser/yoink/browser"
 	"github.com/yoink-browser/yoink/extract"
+	"github.com/yoink-browser/yoink/internal/backstage"
 	"github.com/yoink-browser/yoink/internal/folder"
 	"github.com/yoink-browser/yoink/internal/identity"
 	"github.com/yoink-browser/yoink/internal/visit"
@@ -38,10 +39,13 @@ type Options struct {
 
 // A Loader loads pages. It is safe for concurrent use.
 type Loader struct {
+	crawlDoor
 	options   Options
 	identity  *identity.Identity
 	transport *http.Transport
 	browser   *browser.Browser
+	// openTab shows a page in the browser.
+	openTab func(context.Context, *visit.Plan) (*browser.Page, error)
 	// folder stands in for its published origin, in a crawl of a folder.
 	folder *folder.Server
 	sites  sites
@@ -64,11 +68,14 @@ func New(opts Options) (*Loader, error) {
 	if err != nil {
 		return nil, err
 	}
-	b, err := browser.Lazy(opts.Browser, id)
+	backstage.Put(&opts.Browser, id)
+	b, err := browser.New(context.Background(), opts.Browser)
 	if err != nil {
 		return nil, err
 	}
-	return &Loader{options: opts, identity: id, transport: newTransport(id), browser: b}, nil
+	l := &Loader{options: opts, identity: id, transport: newTransport(id), browser: b, openTab: backstage.Open(b)}
+	backstage.Put(l, crawlLoader{l})
+	return l, nil
 }
 
 // browserFlag names an option that only a browser can honour, if one is set.
@@ -125,12 +132,6 @@ func despiteLostBrowsers(try func() error) error {
 	}
 	return fmt.Errorf("the browser died or froze %d times in a row on this page", lostBrowserTries)
 }
-
-// Identity returns the loader's cookies and headers. It is for package crawl: its result is internal.
-func (l *Loader) Identity() *identity.Identity { return l.identity }
-
-// Mount serves a folder in place of its published origin. It is for package crawl: its parameter is internal.
-func (l *Loader) Mount(server *folder.Server) { l.folder = server }
 
 // Close stops the browser, if one was started, and closes all pages.
 func (l *Loader) Close() error {

@@ -111,7 +111,7 @@ func (p *Page) showInert(ctx context.Context) error {
 		plan.URL = savedURL
 	}
 	return despiteLostBrowsers(func() (err error) {
-		p.inert, err = p.loader.browser.Visit(ctx, &plan)
+		p.inert, err = p.loader.openTab(ctx, &plan)
 		return err
 	})
 }

@@ -103,7 +103,7 @@ func (p *Page) parse() (err error) {
 func (p *Page) render(ctx context.Context, plan visit.Plan) error {
 	p.closeTabs()
 	p.live, p.inert, p.content = nil, nil, nil
-	live, err := p.loader.browser.Visit(ctx, &plan)
+	live, err := p.loader.openTab(ctx, &plan)
 	if err != nil {
 		return err
 	}

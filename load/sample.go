@@ -110,7 +110,6 @@ func (s *sampler) call(chosen func(*batch) bool) {
 }
 
 // Hurry takes samples now, since the crawl has run out of pages, and those that are held may lead to more.
-// It is for package crawl: its parameter is internal.
-func (l *Loader) Hurry(urgency visit.Urgency) {
+func (l crawlLoader) Hurry(urgency visit.Urgency) {
 	l.sites.samples.call(func(b *batch) bool { return urgency == visit.Idle || b.count >= 2*firstBatch })
 }

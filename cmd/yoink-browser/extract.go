@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/yoink-browser/yoink/internal/backstage"
 	"github.com/yoink-browser/yoink/internal/machine"
 	"github.com/yoink-browser/yoink/internal/output"
 	"github.com/yoink-browser/yoink/load"
@@ -102,7 +103,7 @@ func (a *app) extract(command *cobra.Command, args []string, flags *sharedFlags)
 	for i, t := range targets {
 		// Each target's host is known before any page, since one may lead to another.
 		if t.kind == urlTarget && t.err == nil {
-			targets[i].name = loader.Identity().Trust(t.name)
+			targets[i].name = backstage.Open(loader).Identity().Trust(t.name)
 		}
 	}
 	reader := &targetReader{app: a, loader: loader, selection: selection, flags: flags}
