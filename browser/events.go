@@ -110,9 +110,8 @@ func (t *tab) trackRequests(event any) bool {
 	case *network.EventLoadingFailed:
 		return t.requestEnded(event.RequestID, true)
 	case *network.EventResponseReceived:
-		// A service worker's answer is never intercepted.
-		if trip := t.trip; trip != nil && event.Type == network.ResourceTypeDocument && event.FrameID == t.id && event.Response.FromServiceWorker {
-			trip.response.Status = int(event.Response.Status)
+		if trip := t.trip; trip != nil && event.Type == network.ResourceTypeDocument && event.FrameID == t.id {
+			trip.received(event.Response)
 		}
 	case *network.EventResponseReceivedExtraInfo:
 		for name := range event.Headers {

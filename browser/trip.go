@@ -4,8 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/netip"
 	"regexp"
 	"slices"
+	"strings"
 	"sync/atomic"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -60,6 +62,22 @@ func (trip *trip) finish() {
 	defer trip.tab.mu.Unlock()
 	if trip.tab.trip == trip {
 		trip.tab.trip = nil
+	}
+}
+
+// received notes the main document's response. The caller holds the tab's mutex.
+func (trip *trip) received(response *network.Response) {
+	// A service worker's answer is never intercepted.
+	if response.FromServiceWorker {
+		trip.response.Status = int(response.Status)
+	}
+	// The browser looks names up by itself, and may get another address than we did. A proxy's says nothing.
+	settings, judge := trip.tab.chromium.settings, trip.plan.Guard.Dial
+	address, err := netip.ParseAddr(strings.Trim(response.RemoteIPAddress, "[]"))
+	if judge != nil && err == nil && settings.identity.Proxy == nil && settings.RemoteURL == "" {
+		if err := judge(address); err != nil {
+			trip.abort(err)
+		}
 	}
 }
 

@@ -1,6 +1,9 @@
 package crawl_test
 
 import (
+	"compress/gzip"
+	"errors"
+	"io"
 	"log/slog"
 	"net/http"
 	"strings"
@@ -49,13 +52,19 @@ func TestSitemaps(t *testing.T) {
 	crawlSite(t, site, crawl.Options{Sitemap: true}).wantPages(t, "/", "/a")
 
 	other := NewOther(t, Pages{})
+	var packed strings.Builder
+	packer := gzip.NewWriter(&packed)
+	if _, err := io.WriteString(packer, "<urlset><url><loc>/c</loc></url></urlset>"); errors.Join(err, packer.Close()) != nil {
+		t.Fatal(err)
+	}
 	site.Add(Pages{
-		"/robots.txt": "Sitemap: " + site.URL + "/index.xml", "/b": "b",
-		"/index.xml": "<sitemapindex><sitemap><loc>/index.xml</loc></sitemap><sitemap><loc>/part.xml</loc></sitemap></sitemapindex>",
-		"/part.xml":  "<urlset><url><loc>/b</loc></url><url><loc>" + other.URL + "</loc></url></urlset>",
+		"/robots.txt": "Sitemap: " + site.URL + "/index.xml\nSitemap: " + site.URL + "/more.xml.gz", "/b": "b", "/c": "c",
+		"/more.xml.gz": Reply(200, packed.String(), "Content-Type", "application/gzip"),
+		"/index.xml":   "<sitemapindex><sitemap><loc>/index.xml</loc></sitemap><sitemap><loc>/part.xml</loc></sitemap></sitemapindex>",
+		"/part.xml":    "<urlset><url><loc>/b</loc></url><url><loc>" + other.URL + "</loc></url></urlset>",
 	})
 	got := crawlSite(t, site, crawl.Options{Sitemap: true})
-	got.wantPages(t, "/", "/b")
+	got.wantPages(t, "/", "/b", "/c")
 	equal(t, "depth", got.pages["/b"].Depth, 1)
 }
 

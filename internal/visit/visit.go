@@ -57,7 +57,7 @@ type Plan struct {
 type Guard struct {
 	Redirect func(url string) error
 	Frame    func(url string) error
-	// Dial judges the address that plain HTTP is about to connect to.
+	// Dial judges the address that plain HTTP is about to connect to, or that the browser has got a page from.
 	Dial func(netip.Addr) error
 	// Sending is called just before the page's first request is sent, and may hold it up.
 	Sending func()
