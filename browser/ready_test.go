@@ -14,6 +14,11 @@ import (
 
 const slow = 300 * time.Millisecond
 
+// fading adds a paragraph p after the load, and two classes that fade it out.
+const fading = `var p = document.createElement("p");
+	p.innerHTML = "<style>@keyframes out { to { opacity: 0 } } .animated { animation: out .3s } .faded { opacity: 0; transition: opacity .3s }</style>Wait";
+	onload = () => setTimeout(() => document.body.append(p));`
+
 // socket greets, and answers the first message with a link.
 var socket http.HandlerFunc = func(w http.ResponseWriter, r *http.Request) {
 	conn, err := websocket.Accept(w, r, nil)
@@ -64,6 +69,9 @@ func TestWaitsForLateLinks(t *testing.T) {
 		"indexed database":        `const o = indexedDB.open("d"); o.onupgradeneeded = () => o.result.createObjectStore("s"); o.onsuccess = () => { o.result.transaction("s").objectStore("s").get(1).onsuccess = () => link("/late") }`,
 		"intersection observer":   `new IntersectionObserver(() => get("/data").then(link)).observe(document.body)`,
 		"awaited animation":       `document.body.animate({opacity: [0, 1]}, 300).finished.then(() => link("/late"))`,
+		"end of a CSS animation":  fading + `p.addEventListener("animationend", () => link("/late")); p.className = "animated"`,
+		"end of a transition":     fading + `get("/data").then(() => { p.className = "faded"; p.ontransitionend = () => link("/late") })`,
+		"handler in an attribute": fading + `p.setAttribute("onanimationend", "link('/late')"); p.className = "animated"`,
 		"refused position":        `navigator.geolocation.getCurrentPosition(() => {}, () => link("/late"))`,
 		"timer after a long task": `setTimeout(() => { for (const end = Date.now() + 5500; Date.now() < end;); setTimeout(() => link("/late"), 300) }, 600)`,
 		"view transition":         `document.startViewTransition(() => link("/late"))`,

@@ -89,8 +89,10 @@ function awaitObservers(patience) {
 /** @type {WeakSet<Animation>} */
 const awaitedAnimations = new WeakSet();
 
-/** A page with no link yet may be fading its splash screen out. */
 function awaitAnimations() {
+  performance.dispatchEvent(new CustomEvent(config.channel + "animations"));
+  // A page with no link yet may be fading its splash screen out, so there any short animation counts.
+  if (view.linkCount > 0) return;
   for (const animation of document.getAnimations()) {
     const length = Number(animation.effect?.getComputedTiming().endTime);
     if (awaitedAnimations.has(animation) || animation.playState !== "running" || !(length <= SHORT_ANIMATION_MS)) continue;
@@ -141,7 +143,7 @@ async function drained(patience) {
     const before = ledger.activity;
     sweep();
     awaitObservers(patience);
-    if (view.linkCount === 0 && quiet === 0) awaitAnimations();
+    if (quiet === 0) awaitAnimations();
     // A page that keeps the queue full would starve the task for ever.
     await Promise.race([scheduler.postTask(() => {}, { priority: "background" }), timeUp]);
     quiet = ledger.activity === before ? quiet + 1 : 0;

@@ -88,6 +88,11 @@ function deepAll(css, roots = view.roots) {
   return roots.flatMap((root) => [...root.querySelectorAll(css)]);
 }
 
+/** A transition needs a style to start from, which a tab that is not drawn has had no frame to work out. */
+function catchUpOnStyles() {
+  if (document.hidden) document.getAnimations();
+}
+
 function countFrame() {
   const now = Number(document.timeline.currentTime);
   if (now !== view.lastFrameAt) view.framesSinceProgress++;

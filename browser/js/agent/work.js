@@ -18,6 +18,7 @@
 const POLL_REPEATS = 3;
 /** A request that starts this soon after a timer is taken to be that timer's doing. */
 const TIMER_TRAIL_MS = 5;
+const FRAME_MS = 16;
 
 const ledger = {
   /** @type {Map<string, Work>} */
@@ -118,6 +119,7 @@ function endWork(id) {
   if (!work) return;
   ledger.pending.delete(id);
   if (work.kind === "frame") countFrame();
+  else if (performance.now() - work.since > FRAME_MS) catchUpOnStyles();
   if (work.kind === "request") view.framesSinceProgress = 0;
   // A timer that is cancelled, as each of a debounce's but the last is, has shown nothing about itself.
   if (work.kind !== "timer" || ledger.firing) noteEnding(work);

@@ -3,6 +3,7 @@ if (apply(nativeDispatch, bus, [new NativeCustomEvent(config.channel + "hooked",
   listen(bus, config.channel + "hooked", (event) => event.preventDefault());
   hookTimers();
   hookBackgroundWork();
+  hookAnimations();
   hookRequests();
   hookStreams();
   hookServiceWorkers();

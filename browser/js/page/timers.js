@@ -129,19 +129,6 @@ function hookBackgroundWork() {
   wrap(IDBDatabase.prototype, "transaction", until("complete", "abort"));
   for (const name of ["readAsText", "readAsArrayBuffer"]) wrap(FileReader.prototype, name, until("loadend"));
 
-  // A short animation whose end the page waits for is a timer in all but name, as between two routes.
-  /** @type {Wrapper} */
-  const awaited = (native, animation, args) => {
-    if (animation.playState === "running" && animation.effect?.getComputedTiming().endTime <= SHORT_TIMER_MS) {
-      const end = begin("animation", callSite(0));
-      listen(animation, "finish", end);
-      listen(animation, "cancel", end);
-    }
-    return apply(native, animation, args);
-  };
-  wrapAccessor(Animation.prototype, "finished", "get", awaited);
-  wrapAccessor(Animation.prototype, "onfinish", "set", awaited);
-
   // Observers report after a frame is drawn, so the agent has to wait for one.
   for (const observer of [IntersectionObserver, ResizeObserver]) {
     wrap(observer.prototype, "observe", (native, self, args) => (tell("observe", "", "", callSite(0)), apply(native, self, args)));
