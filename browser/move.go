@@ -16,7 +16,7 @@ func (p *Page) move(ctx context.Context) error {
 
 	report := &p.plan.Report
 	*report = visit.Report{Document: *p.plan.Document, IsPage: true, Moved: true}
-	opening, err := agentCall("move", []any{p.plan.URL})
+	opening, err := agentCall("move", []any{p.plan.URL, p.plan.ByClick})
 	if err != nil {
 		return err
 	}

@@ -14,7 +14,7 @@ const (
 	mostSites, mostFacts = 1000, 4096
 	// movesToLearnFrom is how many in-app moves wait in full, to show which of their timers matter.
 	movesToLearnFrom = 4
-	// failedMoves is how many more moves must fail than work before a site gets no more.
+	// failedMoves is how many more moves must fail than work before a site gets no more of their kind.
 	failedMoves = 3
 )
 
@@ -45,6 +45,8 @@ func (s *sites) of(url string) *site {
 // A shortcut is a way of loading that is cheaper than a full load, and might give less.
 type shortcut struct {
 	way string
+	// byClick is set if the app is moved by a click.
+	byClick bool
 	// brief is set if the wait passes over timers and stalled requests that have never drawn anything.
 	brief bool
 }
@@ -65,7 +67,7 @@ type site struct {
 	noHTTP      bool
 
 	moves, checkedMoves, moveDebt int
-	noApp                         bool
+	byClick, noApp                bool
 	title                         string
 	titles                        int // 0 for none yet, 1 while all full loads have had the same, else 2
 

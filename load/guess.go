@@ -137,12 +137,12 @@ func (p *Page) renderCheaply(ctx context.Context, site *site) error {
 	if err != nil {
 		return err
 	}
-	if tried := p.report.Moved || p.report.MoveFailed; tried && !site.judgeMove(p.report, content.Title) && p.report.Moved {
+	if tried := p.report.Moved || p.report.MoveFailed; tried && !site.judgeMove(p.report, plan.ByClick, content.Title) && p.report.Moved {
 		return p.renderAndLearn(ctx, site)
 	}
 	site.learn(p.report)
 	if p.report.Moved || len(plan.Skip) > 0 {
-		p.guess = &guess{site, shortcut{p.rendered, len(plan.Skip) > 0}, p.report.Survivors}
+		p.guess = &guess{site, shortcut{way: p.rendered, byClick: p.report.Moved && plan.ByClick, brief: len(plan.Skip) > 0}, p.report.Survivors}
 	} else {
 		site.noteTitle(content.Title)
 	}

@@ -6,7 +6,7 @@ import "github.com/yoink-browser/yoink/internal/visit"
 func (s *site) planFor(plan *visit.Plan, mayMove bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	plan.Move = mayMove && !s.noApp
+	plan.Move, plan.ByClick = mayMove && !s.noApp, s.byClick
 	if !s.noBrief && (!plan.Move || s.moves == 0 || s.moves >= movesToLearnFrom) {
 		for key, count := range s.fruitless {
 			if count >= proof && !s.useful[key] {
@@ -47,15 +47,28 @@ func (s *site) noteTitle(title string) {
 
 // judgeMove reports whether the app visibly went to the route. A title that it left alone may be the
 // last route's, unless every page of the site has that one.
-func (s *site) judgeMove(report *visit.Report, title string) bool {
+func (s *site) judgeMove(report *visit.Report, byClick bool, title string) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	if byClick != s.byClick {
+		return false // the site has given up on that kind of move meanwhile
+	}
 	s.moves++
 	worked := report.Redrew && !report.Threw && !report.Incomplete && (report.Retitled || s.titles == 1 && title == s.title)
 	if worked {
 		s.moveDebt = max(s.moveDebt-1, -4*failedMoves)
 	} else if s.moveDebt++; s.moveDebt >= failedMoves {
-		s.noApp = true
+		s.giveUpOnMoves()
 	}
 	return worked
+}
+
+// giveUpOnMoves goes from moves through the history to clicks, which must prove themselves anew, and from those to none.
+func (s *site) giveUpOnMoves() {
+	if s.byClick {
+		s.noApp = true
+		return
+	}
+	s.byClick, s.moves, s.checkedMoves, s.moveDebt = true, 0, 0, 0
+	clear(s.known)
 }

@@ -43,6 +43,8 @@ type Plan struct {
 	Shell string
 	// Move goes to the route in a tab that has Shell loaded. If none is free, the page is loaded in full.
 	Move bool
+	// ByClick moves by a click on a link, and not through the history.
+	ByClick bool
 	// Skip has the keys of timers and requests that need not be waited for.
 	Skip []string
 	// Learn asks for Report.Useful and Report.Fruitless.

@@ -9,16 +9,39 @@ function lookOfPage() {
 }
 
 /** @param {string} url */
-agent.move = (url) => {
+function goThroughHistory(url) {
   const oldURL = location.href;
-  beforeMove = { title: document.title, look: lookOfPage(), links: new Map(deepAll("a[href]").map((link) => [link, link.getAttribute("href")])) };
-  freshAccount();
-  ledger.flags.clear();
-  view.titleWritten = false;
   // Some routers ignore an entry whose state is null.
   history.replaceState({}, "", url);
   dispatchEvent(new PopStateEvent("popstate", { state: {} }));
   if (new URL(oldURL).hash !== location.hash) dispatchEvent(new HashChangeEvent("hashchange", { oldURL, newURL: url }));
+}
+
+/**
+ * Serves routers that ignore history entries not of their making, and catch clicks on any link, as SvelteKit's does.
+ * @param {string} url
+ */
+function goByClick(url) {
+  const link = Object.assign(document.createElement("a"), { href: url });
+  // This listener comes last, and keeps a click that the app has passed over from loading a document.
+  const cancel = (/** @type {Event} */ event) => event.preventDefault();
+  addEventListener("click", cancel);
+  (document.querySelector("a[href]")?.parentElement ?? document.body).append(link);
+  link.click();
+  link.remove();
+  removeEventListener("click", cancel);
+}
+
+/**
+ * @param {string} url
+ * @param {boolean} [byClick]
+ */
+agent.move = (url, byClick) => {
+  beforeMove = { title: document.title, look: lookOfPage(), links: new Map(deepAll("a[href]").map((link) => [link, link.getAttribute("href")])) };
+  freshAccount();
+  ledger.flags.clear();
+  view.titleWritten = false;
+  (byClick ? goByClick : goThroughHistory)(url);
 };
 
 /**
