@@ -88,6 +88,7 @@ func TestShortcutsGiveWhatFullLoadsDo(t *testing.T) {
 		"an app with no router":           {shop("", `onpopstate = null`), "load"},
 		"one title for every route":       {shop("", `if (!window.titled) document.title = window.titled = "Shop"; else document.title = "Shop"`), "in-app"},
 		"a timer that does nothing":       {shop("", `setTimeout(() => {}, 100)`), "in-app"},
+		"a rare timer of an odd length":   {shop("", `setTimeout(() => {}, 101 + +n); if (n == 33) setTimeout(() => link(`+away+`, view), 134)`), "in-app"},
 		"a rare timer that draws":         {shop("", `setTimeout(() => {}, 100); if (n == 33) setTimeout(() => link(`+away+`, view), 100)`), "in-app"},
 		"a rare request that draws":       {shop("", `if (n == 33) get("/api?more").then(() => link(`+away+`, view))`), "in-app"},
 		"a timer that starts to draw":     {shop("", `setTimeout(() => n > 20 && link(`+away+`, view), 300)`), ""},

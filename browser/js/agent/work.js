@@ -64,7 +64,10 @@ function callKey(trace) {
   if (!trace) return "";
   const frames = trace.split("\n").filter((line) => line.includes("://"));
   if (!frames.length) return "";
-  return `${parseFloat(trace)}@${hashOf(frames.slice(0, 4).join().replaceAll(documentAddress, ""))}`;
+  const delay = parseFloat(trace);
+  // An odd delay is what is left of some period, such as a cache's, and differs from page to page.
+  const isComputed = delay > 100 && delay % 50 !== 0;
+  return `${isComputed ? 1 : delay}@${hashOf(frames.slice(0, 4).join().replaceAll(documentAddress, ""))}`;
 }
 
 /**
