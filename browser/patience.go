@@ -24,7 +24,7 @@ const (
 )
 
 // backgroundKinds can go on for ever in a page that is done.
-var backgroundKinds = []string{"timer", "interval", "frame", "animation", "task", "stream", "reply", "open", poll}
+var backgroundKinds = []string{"timer", "interval", "frame", "animation", "task", "stream", "reply", "sequel", "wish", "open", poll}
 
 // work is something that a page has started and not finished.
 type work struct {

@@ -16,7 +16,7 @@ var scriptFiles embed.FS
 const agentWorld = "yoink"
 
 var (
-	pageSource  = bundle("page/hooks", "page/timers", "page/animations", "page/requests", "page/document", "page/clicks", "page/start")
+	pageSource  = bundle("page/hooks", "page/timers", "page/background", "page/animations", "page/requests", "page/document", "page/clicks", "page/start")
 	agentSource = bundle("select*", "agent/work", "agent/view", "agent/settle", "agent/read", "agent/move")
 	reachSource = `"use strict";` + bundle("reach/*")
 )

@@ -19,8 +19,10 @@ const YOUNG_INTERVAL_MS = 1500;
 /** A frame out of sight gets no animation frames, so they are not waited for longer than this. */
 const THROTTLED_FRAME_MS = 300;
 const SHORT_ANIMATION_MS = 2000;
-/** How long a worker or socket gets to answer a message. */
+/** How long a worker or socket gets to answer a message, and the browser to grant a wish. */
 const REPLY_MS = 2000;
+/** How long a worker or socket gets to follow up a message that drew no link. */
+const SEQUEL_MS = 1000;
 /** The task queue counts as drained after this many lowest-priority tasks in a row find nothing new. */
 const QUIET_TASKS = 3;
 /** A page with no links has something to show if it has this much text. */
@@ -57,7 +59,10 @@ function holds(work, patience) {
       return !work.ticked || work.polls || age < YOUNG_INTERVAL_MS || view.linkCount === 0 ||
         now - view.linksChangedAt < 1.5 * (work.period ?? 0);
     case "reply":
+    case "wish":
       return age < REPLY_MS;
+    case "sequel":
+      return age < SEQUEL_MS && view.linkChanges === work.linkChanges;
     case "open":
       return view.linkCount === 0;
     default:
@@ -137,7 +142,7 @@ async function drained(patience) {
       hasWaited = true;
       // Some work stops holding with age, which nothing announces.
       await nextStir(Math.min(left, 100));
-      if (view.linkCount === 0 && held.some((work) => work.kind === "open" || work.kind === "interval")) sweep();
+      if (held.some(({ kind }) => kind === "sequel" || (view.linkCount === 0 && (kind === "open" || kind === "interval")))) sweep();
       continue;
     }
     const before = ledger.activity;

@@ -8,6 +8,7 @@
  * @property {string} url of a request or stream
  * @property {string} key the same for the same work on another page of the site
  * @property {number} since
+ * @property {number} [linkChanges] the count when it began
  * @property {boolean} [ignored]
  * @property {number} [period] of an interval
  * @property {boolean} [ticked]
@@ -19,6 +20,8 @@ const POLL_REPEATS = 3;
 /** A request that starts this soon after a timer is taken to be that timer's doing. */
 const TIMER_TRAIL_MS = 5;
 const FRAME_MS = 16;
+/** Work that is known by where it was started, rather than by a URL. */
+const TRACED_KINDS = ["timer", "interval", "frame", "animation", "wish", "sequel"];
 
 const ledger = {
   /** @type {Map<string, Work>} */
@@ -91,9 +94,11 @@ function repeated(name) {
  * @param {string} detail a URL or a stack trace
  */
 function beginWork(id, kind, detail) {
+  // Links from before a message must not pass for its doing.
+  if (kind === "sequel") sweep();
   /** @type {Work} */
-  const work = { id, kind, url: "", key: "", since: performance.now() };
-  if (kind === "timer" || kind === "interval" || kind === "frame" || kind === "animation") {
+  const work = { id, kind, url: "", key: "", since: performance.now(), linkChanges: view.linkChanges };
+  if (TRACED_KINDS.includes(kind)) {
     work.key = callKey(detail);
     work.period = parseFloat(detail) || 0;
   } else if (detail) {

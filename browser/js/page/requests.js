@@ -14,6 +14,7 @@ function hookRequests() {
   /** @type {Wrapper} */
   const streaming = (native, self, args) => during(apply(native, self, args), "stream");
   wrap(ReadableStreamDefaultReader.prototype, "read", streaming);
+  wrap(ReadableStreamBYOBReader.prototype, "read", streaming);
   wrap(ReadableStream.prototype, "pipeTo", streaming);
   for (const name of ["values", Symbol.asyncIterator]) {
     wrap(ReadableStream.prototype, name, (native, self, args) => {
@@ -44,33 +45,45 @@ function hookRequests() {
   });
 }
 
+/** How many messages in a row may each be taken for a greeting or a progress report. */
+const MOST_PRELUDES = 4;
+
 function hookStreams() {
   const channels = weakTable();
 
   /**
    * A channel counts until its first message, and for a short time after the page has sent one.
+   * An answer that draws no link may be a mere greeting, so the next message gets a moment too.
    * @param {EventTarget} channel
    * @param {any[]} args of the constructor
    */
   function watch(channel, args) {
     const url = `${args[0]}`;
-    const state = { url, answered: begin("stream", url), asked: () => {}, closed: begin("open", url), heard() {}, close() {} };
-    state.heard = () => (state.answered(), state.asked());
-    state.close = () => (state.heard(), state.closed());
+    const site = callSite(0);
+    const closed = begin("open", url);
+    let opening = begin("stream", url);
+    let reply = () => {};
+    let preludes = 0;
+    const state = {
+      ask() {
+        reply();
+        reply = begin("reply", url);
+        preludes = 0;
+      },
+      heard() {
+        opening();
+        reply();
+        if (preludes++ < MOST_PRELUDES) opening = begin("sequel", site);
+      },
+      close: () => (opening(), reply(), closed()),
+    };
     channels.set(channel, state);
     listen(channel, "message", state.heard);
     listen(channel, "error", state.close);
     listen(channel, "close", state.close);
   }
   /** @type {Wrapper} */
-  const asking = (native, self, args) => {
-    const state = channels.get(self);
-    if (state) {
-      state.asked();
-      state.asked = begin("reply", state.url);
-    }
-    return apply(native, self, args);
-  };
+  const asking = (native, self, args) => (channels.get(self)?.ask(), apply(native, self, args));
   /** @type {Wrapper} */
   const closing = (native, self, args) => (channels.get(self)?.close(), apply(native, self, args));
 
@@ -85,10 +98,14 @@ function hookStreams() {
     apply(nativeListen, this, args);
   };
   for (const name of ["WebSocket", "EventSource", "Worker"]) wrapClass(name, watch);
-  wrapClass("SharedWorker", (worker, args) => watch(worker.port, args));
+  wrapClass("SharedWorker", ({ port }, args) => (watch(port, args), wrap(port, "postMessage", asking)));
 }
 
 function hookServiceWorkers() {
+  wrap(window.ServiceWorker?.prototype, "postMessage", (native, self, args) => {
+    apply(native, self, args);
+    apply(nativeListen, navigator.serviceWorker, ["message", begin("wish", callSite(0)), { once: true }]);
+  });
   wrap(window.ServiceWorkerContainer?.prototype, "register", (native, self, args) => {
     tell("flag", "serviceWorker");
     const registered = apply(native, self, args);

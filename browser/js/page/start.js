@@ -2,7 +2,9 @@
 if (apply(nativeDispatch, bus, [new NativeCustomEvent(config.channel + "hooked", { cancelable: true })])) {
   listen(bus, config.channel + "hooked", (event) => event.preventDefault());
   hookTimers();
-  hookBackgroundWork();
+  hookTasks();
+  hookWishes();
+  hookFrameWork();
   hookAnimations();
   hookRequests();
   hookStreams();

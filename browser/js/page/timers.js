@@ -1,4 +1,4 @@
-// Timers, animation frames and other work that the page puts off.
+// Timers, animation frames and idle callbacks.
 
 /** The longest timer that the wait sits out. */
 const SHORT_TIMER_MS = 2000;
@@ -85,52 +85,4 @@ function hookTimers() {
   wrap(window, "clearInterval", cancel("t"));
   wrap(window, "cancelAnimationFrame", cancel("f"));
   wrap(window, "cancelIdleCallback", cancel("i"));
-}
-
-/** Covers work that the browser does off the page's thread, where a drained task queue shows nothing. */
-function hookBackgroundWork() {
-  const scope = /** @type {any} */ (window);
-  /** @type {Wrapper} */
-  const task = (native, self, args) => during(apply(native, self, args), "task");
-  /** @type {(owner: any, names: string[]) => void} */
-  const tasks = (owner, names) => names.forEach((name) => wrap(owner, name, task));
-
-  tasks(scope.WebAssembly, ["compile", "instantiate", "compileStreaming", "instantiateStreaming"]);
-  tasks(scope.SubtleCrypto?.prototype, ["decrypt", "deriveBits", "deriveKey", "digest", "generateKey", "importKey", "sign", "verify"]);
-  tasks(scope.CacheStorage?.prototype, ["open", "match", "keys"]);
-  tasks(scope.Cache?.prototype, ["match", "put", "add", "addAll"]);
-  tasks(scope.Permissions?.prototype, ["query"]);
-  tasks(scope.StorageManager?.prototype, ["estimate", "persisted", "getDirectory"]);
-  tasks(scope.CookieStore?.prototype, ["get", "getAll", "set"]);
-  tasks(scope.ServiceWorkerContainer?.prototype, ["getRegistration", "getRegistrations"]);
-  wrap(Geolocation.prototype, "getCurrentPosition", (native, self, args) => {
-    const end = begin("frame"); // only a tab that is drawn gets an answer
-    /** @type {(callback?: Function) => (result: unknown) => void} */
-    const ending = (callback) => (result) => (end(), callback?.(result));
-    return apply(native, self, [ending(args[0]), ending(args[1]), args[2]]);
-  });
-  tasks(Blob.prototype, ["text", "arrayBuffer"]);
-  wrap(scope.Scheduler?.prototype, "postTask", (native, self, args) =>
-    args[1]?.delay > SHORT_TIMER_MS ? apply(native, self, args) : task(native, self, args));
-  wrap(Document.prototype, "startViewTransition", (native, self, args) => {
-    const transition = apply(native, self, args);
-    during(transition.updateCallbackDone, "task");
-    return transition;
-  });
-
-  /** @type {(...endings: string[]) => Wrapper} */
-  const until = (...endings) => (native, self, args) => {
-    const result = apply(native, self, args);
-    const end = begin("task");
-    for (let i = 0; i < endings.length; i++) listen(result ?? self, endings[i], end);
-    return result;
-  };
-  wrap(IDBFactory.prototype, "open", until("success", "error", "blocked"));
-  wrap(IDBDatabase.prototype, "transaction", until("complete", "abort"));
-  for (const name of ["readAsText", "readAsArrayBuffer"]) wrap(FileReader.prototype, name, until("loadend"));
-
-  // Observers report after a frame is drawn, so the agent has to wait for one.
-  for (const observer of [IntersectionObserver, ResizeObserver]) {
-    wrap(observer.prototype, "observe", (native, self, args) => (tell("observe", "", "", callSite(0)), apply(native, self, args)));
-  }
 }
