@@ -10,6 +10,9 @@ linters:
     rules:
       - linters: [errcheck]
         source: 'defer .*\.Close\(\)'
+      # An embedded backstage.Door is used through a generic interface, which this linter can't follow.
+      - linters: [unused]
+        text: '(type|field) [a-z]+Door is unused'
 issues:
   max-issues-per-linter: 0
   max-same-issues: 0
