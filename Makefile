@@ -30,7 +30,7 @@ lint:
 	@scripts/lint.sh
 
 bench:
-	@scripts/setup.sh browser node
+	@scripts/setup.sh browser node20
 	go run ./bench
 
 dist:

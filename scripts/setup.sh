@@ -1,11 +1,10 @@
 #!/bin/sh
 # Installs those of the named needs that are missing, and says so first.
-# usage: scripts/setup.sh [browser] [node] [xvfb] [postgres] [cc] [golangci-lint]
+# usage: scripts/setup.sh [browser] [node] [node20] [xvfb] [postgres] [cc] [golangci-lint]
 set -eu
 cd "$(dirname "$0")/.."
 PATH=$PWD/.cache/bin:$PWD/.cache/node/bin:$PATH
 
-oldest_node=20
 linter_version=2.15.0
 apt_updated=
 
@@ -55,21 +54,20 @@ need_browser() {
 	fi
 }
 
-node_fits() { has node && [ "$(node -p 'parseInt(process.versions.node)')" -ge $oldest_node ]; }
+node_fits() { has node && [ "$(node -p 'parseInt(process.versions.node)')" -ge "$1" ]; }
 
-need_node() {
+# node_from OLDEST_VERSION
+node_from() {
 	if ! has node || ! has npm; then install_packages Node.js "nodejs npm" node; fi
-	if node_fits; then return; fi
-	# Debian 12 has Node.js 18, which Playwright refuses.
-	echo "Node.js $(node --version) is too old, so version $oldest_node is being installed in .cache/node" >&2
-	if has micromamba; then
-		micromamba create --quiet --yes --prefix "$PWD/.cache/node" --channel conda-forge "nodejs=$oldest_node"
-	else
-		npm install --global --prefix "$PWD/.cache/node" --no-fund --no-audit "node@$oldest_node"
-	fi
-	hash -r
-	node_fits || fail "the tests need Node.js $oldest_node or later"
+	if node_fits "$1"; then return; fi
+	has micromamba || fail "this needs Node.js $1 or later, and found $(node --version): install a newer one, or micromamba, and run this again"
+	echo "Node.js $(node --version) is too old, so version $1 is being installed in .cache/node from conda-forge" >&2
+	micromamba create --quiet --yes --prefix "$PWD/.cache/node" --override-channels --channel conda-forge "nodejs=$1"
 }
+
+# The tests run on Debian 12's Node.js 18, so their Playwright stays below 1.62. The benchmark's is newer.
+need_node() { node_from 18; }
+need_node20() { node_from 20; }
 
 need_xvfb() {
 	[ "$(uname)" = Linux ] || return 0
@@ -97,8 +95,8 @@ need_linter() {
 
 for need; do
 	case $need in
-	browser | node | xvfb | postgres | cc) "need_$need" ;;
+	browser | node | node20 | xvfb | postgres | cc) "need_$need" ;;
 	golangci-lint) need_linter ;;
-	*) fail "$need is not one of browser, node, xvfb, postgres, cc, golangci-lint" ;;
+	*) fail "$need is not one of browser, node, node20, xvfb, postgres, cc, golangci-lint" ;;
 	esac
 done
