@@ -36,7 +36,7 @@ func (w Workspace) BuildApps(ctx context.Context) error {
 // Install runs npm ci in an npm folder, unless that was done since its lock file last changed.
 func (w Workspace) Install(ctx context.Context, folder string) error {
 	if _, err := exec.LookPath("npm"); err != nil {
-		return fmt.Errorf("%s needs Node.js 20 or later, with npm: %w", folder, err)
+		return fmt.Errorf("%s needs Node.js and npm: %w", folder, err)
 	}
 	dir := w.Path(folder)
 	return w.whenStale(ctx, path.Base(folder)+"-installed", filepath.Join(dir, "package-lock.json"), filepath.Join(dir, "node_modules"), func() error {
