@@ -29,11 +29,9 @@ const TASKS = {
   Worklet: "addModule",
 };
 
-/** @type {Wrapper} */
-const task = (native, self, args) => during(apply(native, self, args), "task");
-
 function hookTasks() {
-  const scope = /** @type {any} */ (window);
+  /** @type {Wrapper} */
+  const task = (native, self, args) => during(apply(native, self, args), "task");
   for (const [owner, names] of Object.entries(TASKS)) {
     for (const name of names.split(" ")) wrap(scope[owner]?.prototype, name, task);
   }
@@ -62,7 +60,6 @@ function hookTasks() {
 
 /** Covers what may never come, such as a lock that another tab keeps, or a font from a stalled server. */
 function hookWishes() {
-  const scope = /** @type {any} */ (window);
   /** @type {Wrapper} */
   const wish = (native, self, args) => during(apply(native, self, args), "wish", callSite(0));
   wrap(scope.Notification, "requestPermission", wish);

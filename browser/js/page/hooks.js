@@ -12,6 +12,8 @@ const nativeThen = Promise.prototype.then;
 const nativeSetTimeout = setTimeout;
 // Both worlds see `performance`, and document.open() does not erase its listeners.
 const bus = performance;
+/** The window, for globals that are looked up by name or that a browser may lack. */
+const scope = /** @type {any} */ (window);
 
 let lastWorkID = 0;
 
@@ -95,7 +97,6 @@ function wrapAccessor(owner, name, side, wrapper) {
  * @param {(instance: any, args: any[]) => void} created
  */
 function wrapClass(name, created) {
-  const scope = /** @type {any} */ (window);
   if (!scope[name]) return;
   scope[name] = scope[name].prototype.constructor = new NativeProxy(scope[name], {
     construct(native, args, subclass) {
