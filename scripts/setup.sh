@@ -63,6 +63,8 @@ node_from() {
 	has micromamba || fail "this needs Node.js $1 or later, and found $(node --version): install a newer one, or micromamba, and run this again"
 	echo "Node.js $(node --version) is too old, so version $1 is being installed in .cache/node from conda-forge" >&2
 	micromamba create --quiet --yes --prefix "$PWD/.cache/node" --override-channels --channel conda-forge "nodejs=$1"
+	hash -r
+	node_fits "$1" || fail "this needs Node.js $1 or later"
 }
 
 # The tests run on Debian 12's Node.js 18, so their Playwright stays below 1.62. The benchmark's is newer.
