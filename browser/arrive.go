@@ -15,7 +15,8 @@ func (p *Page) open(ctx context.Context) error {
 		defer p.chromium.pool.warmed()
 		return p.openInNewTab(ctx)
 	}
-	if p.plan.Move && p.tab.shell == p.plan.Shell {
+	// Only a brief wait may follow one that left work running, since those are checked, and redone, together.
+	if p.plan.Move && p.tab.shell == p.plan.Shell && (!p.tab.unfinished || len(p.plan.Skip) > 0) {
 		defer func() { p.plan.Report.MoveFailed = !p.plan.Report.Moved }()
 		if err := p.arrive(ctx, p.move); err == nil || ctx.Err() != nil || errors.Is(err, visit.ErrBrowserLost) {
 			return err
@@ -78,6 +79,7 @@ func (p *Page) finishReport(ctx context.Context) error {
 	report := &p.plan.Report
 	abandoned := p.abandoned()
 	report.Incomplete = report.Incomplete || len(abandoned) > 0
+	report.Misjudged = p.misjudged
 	if !p.plan.Learn || !report.IsPage {
 		return nil
 	}

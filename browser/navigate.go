@@ -48,7 +48,7 @@ func (p *Page) load(ctx context.Context) error {
 
 func (p *Page) loadOnce(ctx context.Context, mayBlock bool) error {
 	t := p.tab
-	t.shell = ""
+	t.shell, t.unfinished = "", false
 	t.wear += loadWear
 	p.startTrip(false)
 	ctx, cancel := t.bound(ctx, p.trip)

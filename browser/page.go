@@ -28,6 +28,8 @@ type Page struct {
 	links int
 	// flags has what the page scripts have seen the page do.
 	flags map[string]bool
+	// misjudged has the keys of the timers that were run early, and came before a change.
+	misjudged []string
 	// holdup says what the page is being waited for.
 	holdup   string
 	warnings []string

@@ -35,6 +35,8 @@ type wait struct {
 	// opening is a call to make just before the first round.
 	opening   string
 	readAhead bool
+	// arriving is set for the wait that follows a load or a move.
+	arriving bool
 
 	rounds      int
 	patience    *patience
@@ -46,11 +48,12 @@ type wait struct {
 	hadRequest  bool
 	hadForeign  bool
 	forceLoad   bool
+	runEarly    bool
 }
 
 // waitUntilReady waits for a page that has just been loaded or moved to.
 func (p *Page) waitUntilReady(ctx context.Context, w *wait) error {
-	w.skip, w.readAhead = p.plan.Skip, p.chromium.settings.waitFor == nil
+	w.skip, w.arriving, w.readAhead = p.plan.Skip, true, p.chromium.settings.waitFor == nil
 	if err := w.run(ctx, p); err != nil {
 		return err
 	}
@@ -154,7 +157,25 @@ func (w *wait) round(ctx context.Context) (ready bool, err error) {
 	t.mu.Unlock()
 	// Once background work has had its time, a page gets one more round to finish what it was doing.
 	overdue := w.patience.backgroundOver(now().Add(-roundLength)) && time.Since(w.busyAt) > roundLength
-	return idle && !stirred || overdue, nil
+	return (idle && !stirred || overdue) && w.closeAccount(states, over), nil
+}
+
+// closeAccount deals with the work that a ready page's wait has passed over, and reports whether that is done.
+// Timers run early only now, since one may be the deadline of a script or a frame that the agent can't see loading.
+func (w *wait) closeAccount(states []frameState, backgroundOver bool) bool {
+	if !w.arriving {
+		return true
+	}
+	if w.runEarly = !backgroundOver && slices.ContainsFunc(states, func(s frameState) bool { return s.CanRunEarly }); w.runEarly {
+		return false
+	}
+	p := w.page
+	p.misjudged = nil
+	for _, state := range states {
+		p.misjudged = append(p.misjudged, state.Misjudged...)
+		p.tab.unfinished = p.tab.unfinished || state.Unfinished
+	}
+	return true
 }
 
 // takeIn notes what the frames show. It reports whether all are idle, and whether one may have given another work.

@@ -26,6 +26,10 @@ type frameState struct {
 	Flags       []string          `json:"flags"`
 	URL         string            `json:"url"`
 	Readings    []json.RawMessage `json:"readings"`
+	// These are about the work that the wait passes over.
+	CanRunEarly bool     `json:"canRunEarly"`
+	Misjudged   []string `json:"misjudged"`
+	Unfinished  bool     `json:"unfinished"`
 }
 
 // settleOrder is what agent.settle takes.
@@ -33,6 +37,7 @@ type settleOrder struct {
 	Site      string   `json:"site"`
 	Kinds     []string `json:"kinds"`
 	Keys      []string `json:"keys"`
+	RunEarly  bool     `json:"runEarly"`
 	IDs       []string `json:"ids"`
 	MaxWait   int64    `json:"maxWait"`
 	Refresh   int      `json:"refresh"`
@@ -43,6 +48,7 @@ type settleOrder struct {
 // askFrames has every frame wait at once. A frame that can't answer now has a state that is not idle.
 func (w *wait) askFrames(ctx context.Context, frames []*frame, site string) ([]frameState, error) {
 	order := settleOrder{Site: site, Kinds: []string{}, Keys: w.skip, MaxWait: roundLength.Milliseconds(), Refresh: 2, ForceLoad: w.forceLoad, Undrawn: w.page.tab.undrawn}
+	order.RunEarly, w.runEarly = w.runEarly, false
 	if !w.patience.showsLinks {
 		order.Refresh = 5
 	}

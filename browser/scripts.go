@@ -17,7 +17,7 @@ const agentWorld = "yoink"
 
 var (
 	pageSource  = bundle("page/hooks", "page/timers", "page/background", "page/animations", "page/requests", "page/document", "page/clicks", "page/start")
-	agentSource = bundle("select*", "agent/work", "agent/view", "agent/settle", "agent/read", "agent/move")
+	agentSource = bundle("select*", "agent/work", "agent/view", "agent/early", "agent/settle", "agent/read", "agent/move")
 	reachSource = `"use strict";` + bundle("reach/*")
 )
 

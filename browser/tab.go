@@ -48,6 +48,8 @@ type tab struct {
 	lastAsked    []string
 	shell        string
 	intercepting fetch.EnableParams
+	// unfinished is set if a brief wait has left work running in the loaded app, which may draw on a later route.
+	unfinished bool
 
 	mu       sync.Mutex
 	frames   []*frame // the main frame is first

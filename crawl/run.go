@@ -8,6 +8,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/yoink-browser/yoink/crawl/internal/queue"
+	"github.com/yoink-browser/yoink/internal/visit"
 )
 
 // deliveryInterval paces the look for records that other machines have written.
@@ -74,7 +75,7 @@ func (c *Crawler) work(ctx context.Context, committed chan<- struct{}) error {
 	step := newStep(ctx, c, gate)
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error {
-		for {
+		for turn := 0; ; turn++ {
 			task, err := c.queue.Claim(ctx, gate)
 			if errors.Is(err, queue.ErrDrained) {
 				return nil
@@ -85,7 +86,7 @@ func (c *Crawler) work(ctx context.Context, committed chan<- struct{}) error {
 			slot := gate.slot(task.Host)
 			group.Go(func() error {
 				defer slot.end()
-				err := c.finish(ctx, task, step.take(ctx, task, slot))
+				err := c.finish(ctx, task, step.take(ctx, task, visit.Terms{Slot: slot, Turn: turn}))
 				select {
 				case committed <- struct{}{}:
 				default:

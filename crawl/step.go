@@ -40,13 +40,13 @@ func newStep(ctx context.Context, c *Crawler, gate *gate) *step {
 }
 
 // take makes one attempt at a task.
-func (s *step) take(ctx context.Context, task *queue.Task, slot visit.Slot) *outcome {
+func (s *step) take(ctx context.Context, task *queue.Task, terms visit.Terms) *outcome {
 	var e errand
 	if err := json.Unmarshal(task.Request, &e); err != nil || e.Request == nil {
 		return &outcome{fatal: fmt.Errorf("a request in the checkpoint is damaged: %w", err)}
 	}
 	out := &outcome{record: newRecord(e.Request)}
-	err := s.attempt(ctx, task, e, slot, out)
+	err := s.attempt(ctx, task, e, terms, out)
 	if _, noBrowser := errors.AsType[*visit.StartError](err); noBrowser {
 		return &outcome{fatal: err}
 	}
@@ -59,7 +59,7 @@ func (s *step) take(ctx context.Context, task *queue.Task, slot visit.Slot) *out
 	return out
 }
 
-func (s *step) attempt(ctx context.Context, task *queue.Task, e errand, slot visit.Slot, out *outcome) error {
+func (s *step) attempt(ctx context.Context, task *queue.Task, e errand, terms visit.Terms, out *outcome) error {
 	rules, err := s.scope.robots.rulesFor(ctx, e.Request.URL)
 	if err != nil {
 		return err
@@ -68,12 +68,12 @@ func (s *step) attempt(ctx context.Context, task *queue.Task, e errand, slot vis
 		s.log.Info(fmt.Sprintf("the robots.txt of %s asks for %v between pages", task.Host, delay))
 	}
 	s.gate.awaitTurn(ctx, task.Host)
-	guard := s.scope.guard(ctx, e)
-	guard.Sending = func() { s.gate.pace(ctx, task.Host) }
+	terms.Guard = s.scope.guard(ctx, e)
+	terms.Sending = func() { s.gate.pace(ctx, task.Host) }
 	switch {
 	case e.Sitemap:
 		out.record = nil
-		return s.readSitemap(ctx, e, guard, out)
+		return s.readSitemap(ctx, e, terms.Guard, out)
 	case rules.Allows(e.Request.URL):
 	case e.Start:
 		return errors.New("robots.txt forbids this page: --ignore-robots goes there all the same")
@@ -84,7 +84,7 @@ func (s *step) attempt(ctx context.Context, task *queue.Task, e errand, slot vis
 		return nil
 	}
 	var warnings []string
-	err = s.loader.Visit(ctx, e.Request, visit.Terms{Guard: guard, Slot: slot}, func(loaded *load.Page) error {
+	err = s.loader.Visit(ctx, e.Request, terms, func(loaded *load.Page) error {
 		*out = outcome{record: newRecord(e.Request)}
 		err := s.read(ctx, &Page{Request: e.Request.Clone(), Depth: task.Depth, loaded: loaded, step: s, out: out}, e.Start)
 		warnings = loaded.Warnings()

@@ -25,6 +25,7 @@ type guess struct {
 func (l crawlLoader) Visit(ctx context.Context, request *extract.Request, terms visit.Terms, read func(*Page) error) error {
 	return despiteLostBrowsers(func() error {
 		p := l.newPage(request, terms.Guard, l.folder)
+		p.turn = terms.Turn
 		defer p.closeTabs()
 		err := p.visit(ctx, terms.Slot, read)
 		if p.lost {
@@ -141,6 +142,10 @@ func (p *Page) renderCheaply(ctx context.Context, site *site) error {
 		return p.renderAndLearn(ctx, site)
 	}
 	site.learn(p.report)
+	// A timer that draws may draw otherwise when it has had its time.
+	if len(p.report.Misjudged) > 0 {
+		return p.renderAndLearn(ctx, site)
+	}
 	if p.report.Moved || len(plan.Skip) > 0 {
 		p.guess = &guess{site, shortcut{way: p.rendered, byClick: p.report.Moved && plan.ByClick, brief: len(plan.Skip) > 0}, p.report.Survivors}
 	} else {

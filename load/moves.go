@@ -1,6 +1,10 @@
 package load
 
-import "github.com/yoink-browser/yoink/internal/visit"
+import (
+	"slices"
+
+	"github.com/yoink-browser/yoink/internal/visit"
+)
 
 // planFor sets the shortcuts that the browser may take.
 func (s *site) planFor(plan *visit.Plan, mayMove bool) {
@@ -17,11 +21,11 @@ func (s *site) planFor(plan *visit.Plan, mayMove bool) {
 	plan.Learn = !s.noBrief && len(plan.Skip) == 0 && (!plan.Move || s.moves < movesToLearnFrom)
 }
 
-// learn takes in the timers of a page that was waited for in full.
+// learn takes in what a page has shown about its timers.
 func (s *site) learn(report *visit.Report) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for _, key := range report.Useful {
+	for _, key := range slices.Concat(report.Useful, report.Misjudged) {
 		// A key that ends up skipped must be known to be useful, so there is no limit on those.
 		if _, candidate := s.fruitless[key]; candidate || len(s.useful) < mostFacts {
 			s.useful[key] = true

@@ -34,6 +34,8 @@ type Page struct {
 	label    string
 	rendered string
 	saved    bool
+	// turn is visit.Terms.Turn.
+	turn int
 
 	// document is nil if the browser fetched the page, or if the response was no page.
 	document *selectors.Document

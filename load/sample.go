@@ -22,7 +22,8 @@ type batchKey struct {
 	shortcut shortcut
 }
 
-// A batch is guesses that wait for one sample. The last to join is the sample, since it is the furthest from the one before.
+// A batch is guesses that wait for one sample. That is the one with the last turn, whichever is read last,
+// so that a page never speaks for those that come after it on the site.
 type batch struct {
 	count, bytes int
 	last         *Page
@@ -43,8 +44,8 @@ func (s *sampler) await(ctx context.Context, p *Page, slot visit.Slot) bool {
 	// Only the bytes are needed from here on, and the tree is many times their size.
 	p.document = nil
 	b, full := s.join(p)
-	// The page that fills a batch is its sample, and keeps its slot for that.
-	if !full {
+	// A sample that is to be taken at once keeps its slot for that.
+	if !full || b.last != p {
 		slot.Release()
 	}
 	timer := time.NewTimer(longestHold)
@@ -83,7 +84,9 @@ func (s *sampler) join(p *Page) (b *batch, full bool) {
 	}
 	b.count++
 	b.bytes += len(p.plan.Document.Body)
-	b.last = p
+	if b.last == nil || p.turn > b.last.turn {
+		b.last = p
+	}
 	if full = b.count >= size || b.bytes >= batchBytes; full {
 		delete(s.open, key)
 		close(b.called)

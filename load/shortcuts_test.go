@@ -92,6 +92,7 @@ func TestShortcutsGiveWhatFullLoadsDo(t *testing.T) {
 		"a rare timer that draws":         {shop("", `setTimeout(() => {}, 100); if (n == 33) setTimeout(() => link(`+away+`, view), 100)`), "in-app"},
 		"a rare request that draws":       {shop("", `if (n == 33) get("/api?more").then(() => link(`+away+`, view))`), "in-app"},
 		"a timer that starts to draw":     {shop("", `setTimeout(() => n > 20 && link(`+away+`, view), 300)`), ""},
+		"one timer that draws once":       {shop("", `setTimeout(() => n == 33 && link(`+away+`, view), 300)`), ""},
 		"a route that leaves a link":      {shop("", `if (n == 20) link(`+away+`)`), ""},
 		"a route that redirects":          {shop("", `if (n == 20) location = "/p/21?moved"`), ""},
 		"data that is cached wrongly":     {shop("", `view.firstChild.textContent = window.first ??= n`), ""},

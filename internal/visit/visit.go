@@ -45,7 +45,7 @@ type Plan struct {
 	Move bool
 	// ByClick moves by a click on a link, and not through the history.
 	ByClick bool
-	// Skip has the keys of timers and requests that need not be waited for.
+	// Skip has the keys of timers and requests that need not be waited for. The timers are run early, once all else is done.
 	Skip []string
 	// Learn asks for Report.Useful and Report.Fruitless.
 	Learn bool
@@ -71,6 +71,8 @@ type Terms struct {
 	// Slot is the page's share of the crawl's concurrency, which it gives up while it waits for a sample.
 	// Without one, the page is never guessed.
 	Slot Slot
+	// Turn is the page's place in the order in which the crawl took its pages up.
+	Turn int
 }
 
 // Urgency says how badly a crawl needs the pages that are held for a sample.
@@ -112,6 +114,8 @@ type Report struct {
 	// Useful has the keys of work that came before the page's last change, and Fruitless of the rest.
 	Useful    []string `json:"useful"`
 	Fruitless []string `json:"fruitless"`
+	// Misjudged has the keys in Plan.Skip of timers that, run early, came before a change.
+	Misjudged []string
 
 	// MoveFailed is set if the page was loaded in full after a move had come to nothing.
 	MoveFailed bool

@@ -5,6 +5,7 @@
  * @property {string} site the registrable domain of the tab's page
  * @property {string[]} kinds of work to pass over
  * @property {string[]} keys of work to pass over
+ * @property {boolean} [runEarly] run the next timer of those keys now
  * @property {string[]} ids of work to give up on for good
  * @property {number} maxWait in milliseconds
  * @property {number} refresh the longest delay of a meta refresh to sit out, in seconds
@@ -49,7 +50,8 @@ function kindOf(work, site) {
  * @param {Patience} patience
  */
 function holds(work, patience) {
-  if (work.ignored || patience.kinds.includes(kindOf(work, patience.site)) || patience.keys.includes(work.key)) return false;
+  if (work.ignored || patience.kinds.includes(kindOf(work, patience.site))) return false;
+  if (patience.keys.includes(work.key)) return !!work.early;
   const now = performance.now();
   const age = now - work.since;
   switch (work.kind) {
@@ -166,15 +168,20 @@ agent.settle = async (patience, readings) => {
     loadForced = true;
     dispatchEvent(new Event("load"));
   }
+  if (patience.runEarly) runNextEarly(patience.keys);
   hasWaited = false;
   const idle = await drained(patience);
   sweep();
+  const canRunEarly = timersToRunEarly(patience.keys).length > 0;
   const now = performance.now();
   const text = view.linkCount > 0 ? "" : visibleText();
   return {
     idle,
     waited: hasWaited,
-    readings: idle ? takeReadings(readings) : [],
+    readings: idle && !canRunEarly ? takeReadings(readings) : [],
+    canRunEarly,
+    misjudged: misjudgedTimers(),
+    unfinished: passedOver(patience.keys).length > 0,
     parsed: contentLoaded || document.readyState === "complete",
     loaded: loadForced || document.readyState === "complete",
     links: view.linkCount,
@@ -201,6 +208,7 @@ function takeReadings(readings) {
 function freshAccount() {
   for (const work of ledger.pending.values()) work.ignored = true;
   ledger.ended.clear();
+  ledger.ranEarly = [];
   ledger.repeats.clear();
   view.framesSinceProgress = 0;
   view.undrawn = true;

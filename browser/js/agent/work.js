@@ -10,7 +10,8 @@
  * @property {number} since
  * @property {number} [linkChanges] the count when it began
  * @property {boolean} [ignored]
- * @property {number} [period] of an interval
+ * @property {number} [period] of an interval, or the delay of a timer
+ * @property {boolean} [early] a timer that has been told to run now
  * @property {boolean} [ticked]
  * @property {boolean} [polls] an interval that makes requests
  */
@@ -28,6 +29,8 @@ const ledger = {
   pending: new Map(),
   /** The count of changes to the page when work with each key first ended. @type {Map<string, number>} */
   ended: new Map(),
+  /** The timers that were run ahead of their time, with the count of changes then. @type {{key: string, due: number, changes: number}[]} */
+  ranEarly: [],
   /** @type {Map<string, number>} */
   repeats: new Map(),
   /** Where the page's intersection and resize observers were set up. @type {Set<string>} */
@@ -101,6 +104,7 @@ function beginWork(id, kind, detail) {
   if (TRACED_KINDS.includes(kind)) {
     work.key = callKey(detail);
     work.period = parseFloat(detail) || 0;
+    if (kind === "timer" && work.key) work.key = keyOfPostponed(work) ?? work.key;
   } else if (detail) {
     work.url = URL.parse(detail, document.baseURI)?.href ?? detail;
     work.key = work.url.split(/[?#]/)[0];

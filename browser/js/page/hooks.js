@@ -8,6 +8,7 @@ const NativeError = Error;
 const NativeProxy = Proxy;
 const NativeWeakMap = WeakMap;
 const { get: weakGet, set: weakSet } = WeakMap.prototype;
+const nativeSlice = Array.prototype.slice;
 const nativeThen = Promise.prototype.then;
 const nativeSetTimeout = setTimeout;
 // Both worlds see `performance`, and document.open() does not erase its listeners.
@@ -121,7 +122,7 @@ function weakTable() {
 /**
  * Calls act when the agent gives the named order.
  * @param {string} order
- * @param {() => void} act
+ * @param {(event: CustomEvent<string>) => void} act
  */
 function obey(order, act) {
   listen(bus, config.channel + order, act);

@@ -24,6 +24,9 @@ function callSite(delay) {
 function hookTimers() {
   /** @type {Record<string, (() => void) | undefined>} */
   const endings = Object.create(null);
+  /** What each pending timer will do, by the id of its work. @type {Record<string, (() => void) | undefined>} */
+  const actions = Object.create(null);
+  obey("early", (event) => nativeSetTimeout(() => actions[event.detail]?.()));
 
   /** @param {string} handle */
   function finish(handle) {
@@ -40,8 +43,12 @@ function hookTimers() {
     const callback = args[0];
     const end = start(args);
     if (!end) return apply(native, self, args);
+    const id = lastWorkID;
+    let ran = false;
     if (typeof callback === "function") {
       args[0] = function (/** @type {any[]} */ ...passed) {
+        if (ran) return; // early
+        ran = true;
         tell("fire");
         finish(family + handle);
         return apply(callback, this, passed);
@@ -50,7 +57,8 @@ function hookTimers() {
     /** @type {number} */
     const handle = apply(native, self, args);
     if (typeof callback !== "function") nativeSetTimeout(() => (tell("fire"), finish(family + handle)), args[1]);
-    endings[family + handle] = end;
+    else if (family === "t") actions[id] = () => apply(args[0], window, apply(nativeSlice, args, [2]));
+    endings[family + handle] = () => (delete actions[id], end());
     return handle;
   };
 
