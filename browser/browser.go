@@ -7,9 +7,9 @@ import (
 	"sync"
 
 	"github.com/yoink-browser/yoink/internal/backstage"
-	"github.com/yoink-browser/yoink/internal/identity"
 	"github.com/yoink-browser/yoink/internal/visit"
-	"github.com/yoink-browser/yoink/internal/weburl"
+	"github.com/yoink-browser/yoink/internal/web/identity"
+	"github.com/yoink-browser/yoink/internal/web/weburl"
 )
 
 // pagesPerChromium is how many pages one process opens before a new one takes over, which bounds its slow leaks.

@@ -10,8 +10,8 @@ import (
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/storage"
 
-	"github.com/yoink-browser/yoink/internal/identity"
-	saved "github.com/yoink-browser/yoink/internal/session"
+	"github.com/yoink-browser/yoink/internal/web/identity"
+	saved "github.com/yoink-browser/yoink/internal/web/session"
 )
 
 // cookieMirror remembers what the browser held when it was last in step with the jar, so that

@@ -16,7 +16,7 @@ import (
 	"github.com/chromedp/cdproto/target"
 
 	"github.com/yoink-browser/yoink/internal/visit"
-	"github.com/yoink-browser/yoink/internal/weburl"
+	"github.com/yoink-browser/yoink/internal/web/weburl"
 )
 
 var now = time.Now

@@ -8,7 +8,7 @@ import (
 	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/network"
 
-	"github.com/yoink-browser/yoink/internal/logout"
+	"github.com/yoink-browser/yoink/internal/web/logout"
 	"github.com/yoink-browser/yoink/selectors"
 )
 

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/yoink-browser/yoink/internal/weburl"
+	"github.com/yoink-browser/yoink/internal/web/weburl"
 )
 
 // judge gives up on the work that has had its time, and returns the rest.

@@ -10,9 +10,9 @@ import (
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
 
-	"github.com/yoink-browser/yoink/internal/identity"
-	saved "github.com/yoink-browser/yoink/internal/session"
-	"github.com/yoink-browser/yoink/internal/weburl"
+	"github.com/yoink-browser/yoink/internal/web/identity"
+	saved "github.com/yoink-browser/yoink/internal/web/session"
+	"github.com/yoink-browser/yoink/internal/web/weburl"
 )
 
 // loginPollInterval paces the copying of local storage, which can't be read once its window is closed.

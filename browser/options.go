@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"github.com/yoink-browser/yoink/internal/backstage"
-	"github.com/yoink-browser/yoink/internal/identity"
-	"github.com/yoink-browser/yoink/internal/weburl"
+	"github.com/yoink-browser/yoink/internal/web/identity"
+	"github.com/yoink-browser/yoink/internal/web/weburl"
 	"github.com/yoink-browser/yoink/selectors"
 )
 

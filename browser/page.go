@@ -12,9 +12,9 @@ import (
 	"github.com/chromedp/cdproto/target"
 	"github.com/chromedp/chromedp"
 
-	"github.com/yoink-browser/yoink/internal/content"
 	"github.com/yoink-browser/yoink/internal/visit"
-	"github.com/yoink-browser/yoink/internal/weburl"
+	"github.com/yoink-browser/yoink/internal/web/content"
+	"github.com/yoink-browser/yoink/internal/web/weburl"
 )
 
 // A Page is a tab that shows a ready page. Close it, so that the tab can be used again.

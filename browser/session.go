@@ -10,7 +10,7 @@ import (
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/target"
 
-	"github.com/yoink-browser/yoink/internal/identity"
+	"github.com/yoink-browser/yoink/internal/web/identity"
 )
 
 // A session carries commands to a tab, or to a frame that runs in a process of its own.

@@ -14,7 +14,7 @@ import (
 	"github.com/chromedp/cdproto/network"
 
 	"github.com/yoink-browser/yoink/internal/visit"
-	"github.com/yoink-browser/yoink/internal/weburl"
+	"github.com/yoink-browser/yoink/internal/web/weburl"
 )
 
 var errLeftApp = errors.New("the app loaded a new document")

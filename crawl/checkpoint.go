@@ -9,9 +9,9 @@ import (
 	"iter"
 	"strings"
 
-	"github.com/yoink-browser/yoink/crawl/internal/postgres"
-	"github.com/yoink-browser/yoink/crawl/internal/queue"
-	"github.com/yoink-browser/yoink/crawl/internal/sqlite"
+	"github.com/yoink-browser/yoink/internal/engine/store"
+	"github.com/yoink-browser/yoink/internal/engine/store/postgres"
+	"github.com/yoink-browser/yoink/internal/engine/store/sqlite"
 )
 
 // ErrNoCrawl means that no crawl has begun in a checkpoint.
@@ -21,7 +21,7 @@ func isPostgres(checkpoint string) bool {
 	return strings.HasPrefix(checkpoint, "postgres://") || strings.HasPrefix(checkpoint, "postgresql://")
 }
 
-func openQueue(ctx context.Context, o Options) (queue.Queue, error) {
+func openQueue(ctx context.Context, o Options) (store.Queue, error) {
 	if isPostgres(o.Checkpoint) {
 		return postgres.Open(ctx, o.Checkpoint, postgres.Options{Concurrency: o.Concurrency, Logger: o.Logger})
 	}
@@ -30,13 +30,13 @@ func openQueue(ctx context.Context, o Options) (queue.Queue, error) {
 
 // A Checkpoint is a crawl's stored state, open for reading. The crawl may still be running.
 type Checkpoint struct {
-	reader   queue.Reader
+	reader   store.Reader
 	settings settings
 }
 
 // OpenCheckpoint opens a file or a postgres:// URL.
 func OpenCheckpoint(ctx context.Context, checkpoint string) (*Checkpoint, error) {
-	var reader queue.Reader
+	var reader store.Reader
 	var err error
 	if isPostgres(checkpoint) {
 		reader, err = postgres.Open(ctx, checkpoint, postgres.Options{})
@@ -53,7 +53,7 @@ func OpenCheckpoint(ctx context.Context, checkpoint string) (*Checkpoint, error)
 	return &Checkpoint{reader, s}, nil
 }
 
-func storedSettings(ctx context.Context, reader queue.Reader) (settings, error) {
+func storedSettings(ctx context.Context, reader store.Reader) (settings, error) {
 	job, err := reader.Job(ctx)
 	if err != nil {
 		return settings{}, err

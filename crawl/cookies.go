@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"sync"
 
-	"github.com/yoink-browser/yoink/internal/identity"
-	"github.com/yoink-browser/yoink/internal/session"
+	"github.com/yoink-browser/yoink/internal/web/identity"
+	"github.com/yoink-browser/yoink/internal/web/session"
 )
 
 // savedCookies is what a checkpoint keeps of the jar.

@@ -6,12 +6,12 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/yoink-browser/yoink/crawl/internal/queue"
 	"github.com/yoink-browser/yoink/extract"
 	"github.com/yoink-browser/yoink/internal/backstage"
-	"github.com/yoink-browser/yoink/internal/folder"
+	"github.com/yoink-browser/yoink/internal/engine/store"
 	"github.com/yoink-browser/yoink/internal/scratch"
-	"github.com/yoink-browser/yoink/internal/weburl"
+	"github.com/yoink-browser/yoink/internal/web/folder"
+	"github.com/yoink-browser/yoink/internal/web/weburl"
 	"github.com/yoink-browser/yoink/load"
 )
 
@@ -19,7 +19,7 @@ import (
 type Crawler struct {
 	options  Options
 	settings settings
-	queue    queue.Queue
+	queue    store.Queue
 	loader   pageLoader
 	cookies  *cookieKeeper
 	closers  []func() error
@@ -72,7 +72,7 @@ func (c *Crawler) begin(ctx context.Context) error {
 		return err
 	}
 	c.settings = settingsOf(c.options, start)
-	job := queue.Job{MaxDepth: -1, MaxPages: c.options.MaxPages}
+	job := store.Job{MaxDepth: -1, MaxPages: c.options.MaxPages}
 	if c.options.MaxDepth != nil {
 		job.MaxDepth = *c.options.MaxDepth
 	}
@@ -85,7 +85,7 @@ func (c *Crawler) begin(ctx context.Context) error {
 	if job.Settings, err = encode(c.settings); err != nil {
 		return err
 	}
-	entries := make([]queue.Entry, len(start))
+	entries := make([]store.Entry, len(start))
 	for i, request := range start {
 		if entries[i], err = (errand{Request: request, Start: true}).entry(); err != nil {
 			return optionsError{err}
@@ -176,7 +176,7 @@ func (c *Crawler) startRequests() ([]*extract.Request, error) {
 }
 
 // checkResume refuses a checkpoint that holds another crawl, and takes over the cookies of one that holds this one.
-func (c *Crawler) checkResume(ctx context.Context, job queue.Job) error {
+func (c *Crawler) checkResume(ctx context.Context, job store.Job) error {
 	before, err := c.queue.Job(ctx)
 	if err != nil {
 		return err

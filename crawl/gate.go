@@ -19,7 +19,7 @@ const (
 	mostIdleHosts = 10_000
 )
 
-// A gate limits how many pages load at once, overall and on each host. It is a queue.Gate.
+// A gate limits how many pages load at once, overall and on each host. It is a store.Gate.
 type gate struct {
 	concurrency int
 	interval    time.Duration

@@ -6,9 +6,9 @@ import (
 	"net/http"
 
 	"github.com/yoink-browser/yoink/extract"
-	"github.com/yoink-browser/yoink/internal/folder"
-	"github.com/yoink-browser/yoink/internal/identity"
 	"github.com/yoink-browser/yoink/internal/visit"
+	"github.com/yoink-browser/yoink/internal/web/folder"
+	"github.com/yoink-browser/yoink/internal/web/identity"
 	"github.com/yoink-browser/yoink/load"
 )
 

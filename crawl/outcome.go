@@ -9,10 +9,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/yoink-browser/yoink/crawl/internal/queue"
 	"github.com/yoink-browser/yoink/extract"
 	"github.com/yoink-browser/yoink/filters"
-	"github.com/yoink-browser/yoink/internal/weburl"
+	"github.com/yoink-browser/yoink/internal/engine/store"
+	"github.com/yoink-browser/yoink/internal/web/weburl"
 )
 
 // The reasons for which a crawl drops links, beyond those of package extract.
@@ -34,12 +34,12 @@ type errand struct {
 	Sitemap bool `json:"sitemap,omitempty"`
 }
 
-func (e errand) entry() (queue.Entry, error) {
+func (e errand) entry() (store.Entry, error) {
 	encoded, err := encode(e)
 	if err != nil {
 		err = fmt.Errorf("the request for %s: %w", weburl.Mask(e.Request.URL), err)
 	}
-	return queue.Entry{Key: e.Request.UniqueKey, Host: weburl.Split(e.Request.URL).Host, Request: encoded}, err
+	return store.Entry{Key: e.Request.UniqueKey, Host: weburl.Split(e.Request.URL).Host, Request: encoded}, err
 }
 
 // complete returns a copy of a Request that a user has made, resolved and with a method and a key.
@@ -75,7 +75,7 @@ type outcome struct {
 
 // found is a batch of entries, and their URLs.
 type found struct {
-	queue.Batch
+	store.Batch
 	urls []string
 }
 
@@ -89,20 +89,20 @@ func (out *outcome) drop(url string, reason extract.Reason) {
 	out.dropped = append(out.dropped, DroppedLink{URL: url, Reason: string(reason)})
 }
 
-var fateReasons = map[queue.Fate]extract.Reason{
-	queue.Duplicate: extract.ReasonDuplicate, queue.TooDeep: ReasonDepth, queue.OverLimit: extract.ReasonLimit,
+var fateReasons = map[store.Fate]extract.Reason{
+	store.Duplicate: extract.ReasonDuplicate, store.TooDeep: ReasonDepth, store.OverLimit: extract.ReasonLimit,
 }
 
-func (out *outcome) result(cookies []byte, explain bool) queue.Result {
-	result := queue.Result{Cookies: cookies}
+func (out *outcome) result(cookies []byte, explain bool) store.Result {
+	result := store.Result{Cookies: cookies}
 	for _, f := range out.found {
 		result.Found = append(result.Found, f.Batch)
 	}
-	result.Finish = func(depth int, fates [][]queue.Fate) (final queue.Final, err error) {
+	result.Finish = func(depth int, fates [][]store.Fate) (final store.Final, err error) {
 		dropped := slices.Clone(out.dropped)
 		for i, f := range out.found {
 			for j, fate := range fates[i] {
-				if fate != queue.Added && !f.Aside {
+				if fate != store.Added && !f.Aside {
 					dropped = append(dropped, DroppedLink{URL: f.urls[j], Reason: string(fateReasons[fate])})
 				}
 			}

@@ -9,9 +9,9 @@ import (
 	"net/http"
 
 	"github.com/yoink-browser/yoink/browser"
-	"github.com/yoink-browser/yoink/crawl/internal/queue"
 	"github.com/yoink-browser/yoink/extract"
 	"github.com/yoink-browser/yoink/filters"
+	"github.com/yoink-browser/yoink/internal/engine/store"
 	"github.com/yoink-browser/yoink/internal/enough"
 	"github.com/yoink-browser/yoink/load"
 	"github.com/yoink-browser/yoink/selectors"
@@ -90,7 +90,7 @@ func (p *Page) EnqueueLinks(ctx context.Context, opts extract.Options) error {
 	if err := opts.Validate(); err != nil {
 		return err
 	}
-	batch := found{Batch: queue.Batch{Limit: opts.Limit}}
+	batch := found{Batch: store.Batch{Limit: opts.Limit}}
 	opts.Limit = 0
 	opts = p.observed(opts)
 	ctx, drawNoMore := enough.With(ctx)
@@ -139,7 +139,7 @@ func (p *Page) AddRequests(ctx context.Context, requests []*extract.Request, opt
 		return err
 	}
 	opts.Strategy, opts.Filter = cmp.Or(opts.Strategy, filters.All), p.withCrawlFilter(opts.Filter)
-	batch := found{Batch: queue.Batch{Limit: opts.Limit}}
+	batch := found{Batch: store.Batch{Limit: opts.Limit}}
 	for _, given := range requests {
 		request, err := complete(given, p.URL(), p.step.options.KeepFragments)
 		if err != nil {

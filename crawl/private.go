@@ -10,8 +10,8 @@ import (
 
 	lru "github.com/hashicorp/golang-lru/v2"
 
-	"github.com/yoink-browser/yoink/internal/private"
-	"github.com/yoink-browser/yoink/internal/weburl"
+	"github.com/yoink-browser/yoink/internal/web/private"
+	"github.com/yoink-browser/yoink/internal/web/weburl"
 )
 
 const lookupTimeout = 5 * time.Second

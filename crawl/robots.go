@@ -11,10 +11,10 @@ import (
 	lru "github.com/hashicorp/golang-lru/v2"
 	"golang.org/x/sync/singleflight"
 
-	"github.com/yoink-browser/yoink/internal/identity"
-	"github.com/yoink-browser/yoink/internal/robots"
 	"github.com/yoink-browser/yoink/internal/visit"
-	"github.com/yoink-browser/yoink/internal/weburl"
+	"github.com/yoink-browser/yoink/internal/web/identity"
+	"github.com/yoink-browser/yoink/internal/web/robots"
+	"github.com/yoink-browser/yoink/internal/web/weburl"
 )
 
 // robotsLife is how long RFC 9309 lets rules be kept.

@@ -7,7 +7,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/yoink-browser/yoink/crawl/internal/queue"
+	"github.com/yoink-browser/yoink/internal/engine/store"
 	"github.com/yoink-browser/yoink/internal/visit"
 )
 
@@ -77,7 +77,7 @@ func (c *Crawler) work(ctx context.Context, committed chan<- struct{}) error {
 	group.Go(func() error {
 		for turn := 0; ; turn++ {
 			task, err := c.queue.Claim(ctx, gate)
-			if errors.Is(err, queue.ErrDrained) {
+			if errors.Is(err, store.ErrDrained) {
 				return nil
 			}
 			if err != nil {
@@ -99,7 +99,7 @@ func (c *Crawler) work(ctx context.Context, committed chan<- struct{}) error {
 }
 
 // finish tells the queue how a task ended.
-func (c *Crawler) finish(ctx context.Context, task *queue.Task, out *outcome) error {
+func (c *Crawler) finish(ctx context.Context, task *store.Task, out *outcome) error {
 	if ctx.Err() != nil || out.fatal != nil {
 		limited, cancel := context.WithTimeout(context.WithoutCancel(ctx), 2*time.Second)
 		defer cancel()
@@ -120,7 +120,7 @@ func (c *Crawler) finish(ctx context.Context, task *queue.Task, out *outcome) er
 			return c.queue.Commit(ctx, task, out.result(cookies, c.options.Explain))
 		})
 	}
-	if errors.Is(err, queue.ErrStale) {
+	if errors.Is(err, store.ErrStale) {
 		return nil
 	}
 	return err

@@ -11,10 +11,10 @@ import (
 
 	"github.com/yoink-browser/yoink/extract"
 	"github.com/yoink-browser/yoink/filters"
-	"github.com/yoink-browser/yoink/internal/logout"
-	"github.com/yoink-browser/yoink/internal/private"
 	"github.com/yoink-browser/yoink/internal/visit"
-	"github.com/yoink-browser/yoink/internal/weburl"
+	"github.com/yoink-browser/yoink/internal/web/logout"
+	"github.com/yoink-browser/yoink/internal/web/private"
+	"github.com/yoink-browser/yoink/internal/web/weburl"
 )
 
 const (

@@ -8,10 +8,10 @@ import (
 	"slices"
 	"time"
 
-	"github.com/yoink-browser/yoink/crawl/internal/queue"
 	"github.com/yoink-browser/yoink/extract"
 	"github.com/yoink-browser/yoink/filters"
-	"github.com/yoink-browser/yoink/internal/weburl"
+	"github.com/yoink-browser/yoink/internal/engine/store"
+	"github.com/yoink-browser/yoink/internal/web/weburl"
 	"github.com/yoink-browser/yoink/load"
 )
 
@@ -81,7 +81,7 @@ func hasLogin(o Options) bool {
 	return id.CookieFile != "" || id.StorageState != "" || slices.ContainsFunc(slices.Collect(maps.Keys(id.Headers)), loginHeader.MatchString)
 }
 
-func readSettings(job *queue.Job) (settings, error) {
+func readSettings(job *store.Job) (settings, error) {
 	var s settings
 	if err := json.Unmarshal(job.Settings, &s); err != nil {
 		return s, fmt.Errorf("the checkpoint's options are damaged: %w", err)

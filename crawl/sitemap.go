@@ -5,11 +5,11 @@ import (
 	"io"
 	"net/http"
 
-	"github.com/yoink-browser/yoink/crawl/internal/queue"
 	"github.com/yoink-browser/yoink/extract"
-	"github.com/yoink-browser/yoink/internal/sitemap"
+	"github.com/yoink-browser/yoink/internal/engine/store"
 	"github.com/yoink-browser/yoink/internal/visit"
-	"github.com/yoink-browser/yoink/internal/weburl"
+	"github.com/yoink-browser/yoink/internal/web/sitemap"
+	"github.com/yoink-browser/yoink/internal/web/weburl"
 )
 
 // Sitemaps go through the queue like pages, so that they are retried, paced and resumed. They get no record.
@@ -21,7 +21,7 @@ func (s *step) findSitemaps(ctx context.Context, out *outcome) {
 	if rules, err := s.scope.robots.fileFor(ctx, home); err == nil && len(rules.Sitemaps()) > 0 {
 		locations = rules.Sitemaps()
 	}
-	batch := found{Batch: queue.Batch{Aside: true}}
+	batch := found{Batch: store.Batch{Aside: true}}
 	for _, location := range locations {
 		s.addSitemap(ctx, &batch, location, weburl.Origin(home), home)
 	}
@@ -46,7 +46,7 @@ func (s *step) addSitemap(ctx context.Context, batch *found, location, base, hom
 func (s *step) readSitemap(ctx context.Context, e errand, guard visit.Guard, out *outcome) error {
 	base, home := e.Request.URL, e.Request.Source
 	var pages found
-	indexed := found{Batch: queue.Batch{Aside: true}}
+	indexed := found{Batch: store.Batch{Aside: true}}
 	visitLocation := func(location string, isSitemap bool) error {
 		if isSitemap {
 			s.addSitemap(ctx, &indexed, location, base, home)

@@ -9,9 +9,9 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/yoink-browser/yoink/crawl/internal/queue"
+	"github.com/yoink-browser/yoink/internal/engine/store"
 	"github.com/yoink-browser/yoink/internal/visit"
-	"github.com/yoink-browser/yoink/internal/weburl"
+	"github.com/yoink-browser/yoink/internal/web/weburl"
 	"github.com/yoink-browser/yoink/load"
 )
 
@@ -40,7 +40,7 @@ func newStep(ctx context.Context, c *Crawler, gate *gate) *step {
 }
 
 // take makes one attempt at a task.
-func (s *step) take(ctx context.Context, task *queue.Task, terms visit.Terms) *outcome {
+func (s *step) take(ctx context.Context, task *store.Task, terms visit.Terms) *outcome {
 	var e errand
 	if err := json.Unmarshal(task.Request, &e); err != nil || e.Request == nil {
 		return &outcome{fatal: fmt.Errorf("a request in the checkpoint is damaged: %w", err)}
@@ -59,7 +59,7 @@ func (s *step) take(ctx context.Context, task *queue.Task, terms visit.Terms) *o
 	return out
 }
 
-func (s *step) attempt(ctx context.Context, task *queue.Task, e errand, terms visit.Terms, out *outcome) error {
+func (s *step) attempt(ctx context.Context, task *store.Task, e errand, terms visit.Terms, out *outcome) error {
 	rules, err := s.scope.robots.rulesFor(ctx, e.Request.URL)
 	if err != nil {
 		return err
@@ -135,7 +135,7 @@ func (s *step) read(ctx context.Context, page *Page, isStart bool) error {
 }
 
 // fail turns an outcome into a retry, or into the record of a failed page. What its handler did is dropped.
-func (s *step) fail(task *queue.Task, e errand, out *outcome, err error) {
+func (s *step) fail(task *store.Task, e errand, out *outcome, err error) {
 	out.found, out.dropped = nil, nil
 	if out.retryAfter, out.pause = retryDelay(err, task.Attempts); task.Attempts >= *s.options.Retries {
 		out.retryAfter = 0

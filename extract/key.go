@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/yoink-browser/yoink/internal/weburl"
+	"github.com/yoink-browser/yoink/internal/web/weburl"
 )
 
 // KeyVersion changes whenever Key would give some Request another key, so that stored keys can be told apart.

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/yoink-browser/yoink/filters"
-	"github.com/yoink-browser/yoink/internal/weburl"
+	"github.com/yoink-browser/yoink/internal/web/weburl"
 )
 
 // A scope judges the links of one page.

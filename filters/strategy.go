@@ -3,7 +3,7 @@ package filters
 import (
 	"fmt"
 
-	"github.com/yoink-browser/yoink/internal/weburl"
+	"github.com/yoink-browser/yoink/internal/web/weburl"
 )
 
 // A Strategy says how far from its page a link may lead. The zero value means the default of whatever takes it.

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/yoink-browser/yoink/internal/weburl"
+	"github.com/yoink-browser/yoink/internal/web/weburl"
 )
 
 // A URLFilter drops a path that ends in a skipped extension, then needs one include if there are any, then no exclude.

@@ -2,8 +2,8 @@ package load
 
 import (
 	"github.com/yoink-browser/yoink/internal/backstage"
-	"github.com/yoink-browser/yoink/internal/folder"
-	"github.com/yoink-browser/yoink/internal/identity"
+	"github.com/yoink-browser/yoink/internal/web/folder"
+	"github.com/yoink-browser/yoink/internal/web/identity"
 )
 
 type crawlDoor = backstage.Door[crawlLoader]

@@ -17,10 +17,10 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/yoink-browser/yoink/internal/identity"
-	"github.com/yoink-browser/yoink/internal/private"
 	"github.com/yoink-browser/yoink/internal/visit"
-	"github.com/yoink-browser/yoink/internal/weburl"
+	"github.com/yoink-browser/yoink/internal/web/identity"
+	"github.com/yoink-browser/yoink/internal/web/private"
+	"github.com/yoink-browser/yoink/internal/web/weburl"
 )
 
 // accept is Chromium's header for a document, less the image types.

@@ -10,10 +10,10 @@ import (
 	"github.com/yoink-browser/yoink/browser"
 	"github.com/yoink-browser/yoink/extract"
 	"github.com/yoink-browser/yoink/internal/backstage"
-	"github.com/yoink-browser/yoink/internal/folder"
-	"github.com/yoink-browser/yoink/internal/identity"
 	"github.com/yoink-browser/yoink/internal/visit"
-	"github.com/yoink-browser/yoink/internal/weburl"
+	"github.com/yoink-browser/yoink/internal/web/folder"
+	"github.com/yoink-browser/yoink/internal/web/identity"
+	"github.com/yoink-browser/yoink/internal/web/weburl"
 )
 
 // Render says when to use the browser.

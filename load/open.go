@@ -8,10 +8,10 @@ import (
 	"strings"
 
 	"github.com/yoink-browser/yoink/extract"
-	"github.com/yoink-browser/yoink/internal/content"
-	"github.com/yoink-browser/yoink/internal/folder"
 	"github.com/yoink-browser/yoink/internal/visit"
-	"github.com/yoink-browser/yoink/internal/weburl"
+	"github.com/yoink-browser/yoink/internal/web/content"
+	"github.com/yoink-browser/yoink/internal/web/folder"
+	"github.com/yoink-browser/yoink/internal/web/weburl"
 	"github.com/yoink-browser/yoink/selectors"
 )
 

@@ -9,9 +9,9 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/yoink-browser/yoink/browser"
-	"github.com/yoink-browser/yoink/internal/content"
-	"github.com/yoink-browser/yoink/internal/folder"
 	"github.com/yoink-browser/yoink/internal/visit"
+	"github.com/yoink-browser/yoink/internal/web/content"
+	"github.com/yoink-browser/yoink/internal/web/folder"
 	"github.com/yoink-browser/yoink/selectors"
 )
 

@@ -7,8 +7,8 @@ import (
 	"net/http"
 
 	"github.com/yoink-browser/yoink/extract"
-	"github.com/yoink-browser/yoink/internal/folder"
 	"github.com/yoink-browser/yoink/internal/visit"
+	"github.com/yoink-browser/yoink/internal/web/folder"
 	"github.com/yoink-browser/yoink/selectors"
 )
 

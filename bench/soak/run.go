@@ -17,7 +17,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/yoink-browser/yoink/internal/output"
+	"github.com/yoink-browser/yoink/internal/app/output"
 )
 
 const sampleInterval, progressInterval = time.Second, 15 * time.Second

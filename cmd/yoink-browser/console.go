@@ -11,8 +11,8 @@ import (
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
 
-	"github.com/yoink-browser/yoink/internal/output"
-	"github.com/yoink-browser/yoink/internal/weburl"
+	"github.com/yoink-browser/yoink/internal/app/output"
+	"github.com/yoink-browser/yoink/internal/web/weburl"
 )
 
 // A console is standard error, which messages share with the progress bar.

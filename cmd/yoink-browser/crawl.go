@@ -9,7 +9,7 @@ import (
 
 	"github.com/yoink-browser/yoink/crawl"
 	"github.com/yoink-browser/yoink/filters"
-	"github.com/yoink-browser/yoink/internal/output"
+	"github.com/yoink-browser/yoink/internal/app/output"
 )
 
 const defaultMaxPages = 1000

@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/yoink-browser/yoink/internal/folder"
+	"github.com/yoink-browser/yoink/internal/web/folder"
 )
 
 // serveDemoCommand lets the image serve the demo app with no web server in it. It is no part of the interface.

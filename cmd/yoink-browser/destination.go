@@ -11,7 +11,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/yoink-browser/yoink/internal/output"
+	"github.com/yoink-browser/yoink/internal/app/output"
 )
 
 // A destination is where results go, and in what format.

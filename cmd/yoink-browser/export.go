@@ -4,7 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/yoink-browser/yoink/crawl"
-	"github.com/yoink-browser/yoink/internal/output"
+	"github.com/yoink-browser/yoink/internal/app/output"
 )
 
 func (a *app) exportCommand() *cobra.Command {

@@ -9,9 +9,9 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/yoink-browser/yoink/internal/app/output"
 	"github.com/yoink-browser/yoink/internal/backstage"
 	"github.com/yoink-browser/yoink/internal/machine"
-	"github.com/yoink-browser/yoink/internal/output"
 	"github.com/yoink-browser/yoink/load"
 )
 

@@ -18,8 +18,8 @@ import (
 
 	"github.com/yoink-browser/yoink/extract"
 	"github.com/yoink-browser/yoink/filters"
-	"github.com/yoink-browser/yoink/internal/hook"
-	"github.com/yoink-browser/yoink/internal/job"
+	"github.com/yoink-browser/yoink/internal/app/hook"
+	"github.com/yoink-browser/yoink/internal/app/job"
 	"github.com/yoink-browser/yoink/selectors"
 )
 

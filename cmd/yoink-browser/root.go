@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/yoink-browser/yoink/internal/job"
+	"github.com/yoink-browser/yoink/internal/app/job"
 )
 
 // version is set by `make dist`.

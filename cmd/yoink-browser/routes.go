@@ -13,7 +13,7 @@ import (
 	"github.com/yoink-browser/yoink/crawl"
 	"github.com/yoink-browser/yoink/extract"
 	"github.com/yoink-browser/yoink/filters"
-	"github.com/yoink-browser/yoink/internal/job"
+	"github.com/yoink-browser/yoink/internal/app/job"
 )
 
 // A routePlan turns the link flags and a job file's routes into a crawl's router.

@@ -11,8 +11,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/yoink-browser/yoink/crawl"
-	"github.com/yoink-browser/yoink/internal/output"
-	"github.com/yoink-browser/yoink/internal/report"
+	"github.com/yoink-browser/yoink/internal/app/output"
+	"github.com/yoink-browser/yoink/internal/app/report"
 )
 
 func (a *app) statsCommand() *cobra.Command {

@@ -13,7 +13,7 @@ import (
 
 	"github.com/yoink-browser/yoink/extract"
 	"github.com/yoink-browser/yoink/filters"
-	"github.com/yoink-browser/yoink/internal/weburl"
+	"github.com/yoink-browser/yoink/internal/web/weburl"
 )
 
 // linkWatch looks at every link for signs that the flags are not what the user meant.

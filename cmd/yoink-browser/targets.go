@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"github.com/yoink-browser/yoink/extract"
-	"github.com/yoink-browser/yoink/internal/urllist"
-	"github.com/yoink-browser/yoink/internal/weburl"
+	"github.com/yoink-browser/yoink/internal/app/urllist"
+	"github.com/yoink-browser/yoink/internal/web/weburl"
 )
 
 type targetKind int

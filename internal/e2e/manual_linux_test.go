@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/yoink-browser/yoink/internal/folder"
 	"github.com/yoink-browser/yoink/internal/testpg"
+	"github.com/yoink-browser/yoink/internal/web/folder"
 )
 
 // exampleSite stands for the reader's site in the manual.

@@ -1,4 +1,4 @@
-// Reads the document: matches, title, text and metadata. internal/content reads plain HTML by the same rules.
+// Reads the document: matches, title, text and metadata. internal/web/content reads plain HTML by the same rules.
 
 const UNREAD_ELEMENTS = new Set(["script", "style", "noscript", "template", "head", "iframe", "title"]);
 const INLINE_ELEMENTS = new Set(["a", "abbr", "b", "bdi", "cite", "code", "em", "i", "kbd", "mark", "q", "s", "slot", "small", "span", "strong", "sub", "sup", "time", "u"]);

@@ -1,0 +1,188 @@
+package postgres
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/yoink-browser/yoink/internal/engine/store"
+)
+
+// groupSize bounds the endings in one transaction.
+const groupSize = 64
+
+// An ending is a call of Commit, Retry or Release that waits for its transaction.
+type ending struct {
+	task *store.Task
+	// result is set for a Commit, and retryAfter for a Retry.
+	result     *store.Result
+	retryAfter *time.Duration
+	// digests are the task's own and those of what it found.
+	digests []digest
+	err     error
+	done    chan struct{}
+}
+
+// errRefused undoes a group in which one Finish has failed.
+var errRefused = errors.New("a result was refused")
+
+func (s *Queue) Commit(ctx context.Context, task *store.Task, result store.Result) error {
+	return s.submit(ctx, &ending{task: task, result: &result, digests: append(digestsOf(result.Found), digestOf(task.Key))})
+}
+
+func (s *Queue) Retry(ctx context.Context, task *store.Task, after time.Duration) error {
+	return s.submit(ctx, &ending{task: task, retryAfter: &after})
+}
+
+func (s *Queue) Release(ctx context.Context, task *store.Task) error {
+	return s.submit(ctx, &ending{task: task})
+}
+
+func (s *Queue) submit(ctx context.Context, e *ending) error {
+	s.mu.Lock()
+	held := s.inHand[e.task.ID]
+	s.mu.Unlock()
+	if !held {
+		return store.ErrStale
+	}
+	// Whatever happens, the heartbeat lets go of it, so a task that could not be ended comes back with its lease.
+	defer func() {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		delete(s.inHand, e.task.ID)
+	}()
+	e.done = make(chan struct{})
+	for endings := s.endings; ; {
+		select {
+		case endings <- e:
+			endings = nil
+		case <-e.done:
+			return e.err
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		case <-s.life.Done():
+			return errClosed
+		}
+	}
+}
+
+// commitGroups stores together all the endings that came while it stored the last ones.
+func (s *Queue) commitGroups() {
+	for {
+		var group []*ending
+		select {
+		case e := <-s.endings:
+			group = append(group, e)
+		case <-s.life.Done():
+			return
+		}
+		for more := true; more && len(group) < groupSize; {
+			select {
+			case e := <-s.endings:
+				group = append(group, e)
+			default:
+				more = false
+			}
+		}
+		err := errRefused
+		for errors.Is(err, errRefused) {
+			err = s.commitGroup(group)
+		}
+		for _, e := range group {
+			if err != nil {
+				e.err = err
+			}
+			close(e.done)
+		}
+		select {
+		case s.ended <- struct{}{}:
+		default:
+		}
+	}
+}
+
+func (s *Queue) commitGroup(group []*ending) error {
+	var jobs []int64
+	var digests []digest
+	for _, e := range group {
+		jobs, digests = append(jobs, e.task.ID), append(digests, e.digests...)
+	}
+	var current []int64
+	var book *ledger
+	return s.change(s.life, func(reads *pgx.Batch) {
+		reads.Queue("SELECT ARRAY(SELECT id FROM (SELECT id, state FROM yoink.river_job WHERE id = ANY($1) OFFSET 0) j WHERE state = 'pending')", jobs).
+			QueryRow(func(row pgx.Row) error { return row.Scan(&current) })
+		book = readLedger(reads, digests)
+	}, func(ctx context.Context, c *change) error {
+		var released []int64
+		for _, e := range group {
+			i := slices.Index(current, e.task.ID)
+			if i < 0 {
+				// If this very job has committed the entry, only the answer was lost.
+				if own := book.byDigest[digestOf(e.task.Key)]; e.err == nil && (own == nil || own.job != e.task.ID) {
+					e.err = store.ErrStale
+				}
+				continue
+			}
+			current = slices.Delete(current, i, i+1)
+			c.inHand--
+			switch {
+			case e.retryAfter != nil:
+				c.postpone(e.task.ID, *e.retryAfter)
+			case e.result == nil || e.err != nil:
+				released = append(released, e.task.ID)
+				c.touch(e.task.Host, 0)
+			default:
+				if err := book.commit(ctx, c, e); err != nil {
+					return err
+				}
+			}
+		}
+		book.write(c)
+		c.withdraw(released)
+		c.complete(jobs)
+		return nil
+	})
+}
+
+// commit enters a task's findings and its record.
+func (l *ledger) commit(ctx context.Context, c *change, e *ending) error {
+	own := l.byDigest[digestOf(e.task.Key)]
+	var fates [][]store.Fate
+	var children []int64
+	for _, batch := range e.result.Found {
+		depth := own.depth + 1
+		if batch.Aside {
+			depth = own.depth
+		}
+		batchFates, ids, err := l.addBatch(ctx, c, batch, depth)
+		if err != nil {
+			return err
+		}
+		if fates = append(fates, batchFates); !batch.Aside {
+			children = append(children, ids...)
+		}
+	}
+	final, err := e.result.Finish(own.depth, fates)
+	if err != nil {
+		e.err = err
+		return errRefused
+	}
+	slices.Sort(children)
+	own.children, own.state, own.job = slices.Compact(children), done, e.task.ID
+	c.queued--
+	c.writes.Queue("UPDATE yoink.entries SET state = 3, job = $2, children = $3, key = NULL, request = NULL WHERE id = $1", own.id, own.job, own.children)
+	for reason, count := range final.Dropped {
+		l.dropped[reason] += count
+	}
+	if final.Record != nil {
+		if c.done++; final.Failed {
+			c.failed++
+		}
+		c.writes.Queue("INSERT INTO yoink.records VALUES ($1, $2)", c.done, final.Record)
+	}
+	return nil
+}

@@ -1,0 +1,40 @@
+package postgres
+
+import (
+	"log"
+	"testing"
+
+	"go.uber.org/goleak"
+
+	"github.com/yoink-browser/yoink/internal/engine/store/storetest"
+	"github.com/yoink-browser/yoink/internal/testpg"
+)
+
+var server *testpg.Server
+
+type withServer struct{ *testing.M }
+
+func (m withServer) Run() int {
+	var err error
+	if server, err = testpg.Start(); err != nil {
+		log.Print(err)
+		return 1
+	}
+	defer func() { _ = server.Close() }()
+	return m.M.Run()
+}
+
+func TestMain(m *testing.M) { goleak.VerifyTestMain(withServer{m}) }
+
+func open(t testing.TB, url string, opts Options) *storetest.Driver {
+	t.Helper()
+	q, err := Open(t.Context(), url, opts)
+	return storetest.Drive(t, q, err)
+}
+
+func TestConformance(t *testing.T) {
+	storetest.Run(t, func(t *testing.T) storetest.Opener {
+		url := server.Database(t)
+		return func() *storetest.Driver { return open(t, url, Options{}) }
+	})
+}

@@ -1,0 +1,133 @@
+// Package postgres is the queue of a crawl on many machines. River hands out the jobs, and tables beside
+// River's hold what a crawl must not forget.
+//
+// Each host's nearest entries have a River job. A job serves for one attempt and is then deleted, so its id is the
+// proof that an attempt is the current one. Every change first locks the one row of yoink.crawl: that makes
+// limits exact, puts records in commit order, and rules out deadlocks. Changes are grouped to pay for it.
+//
+//	postgres.go  opening and closing
+//	connect.go   the pool, transactions, and riding out a restart
+//	begin.go     the schema and the job
+//	river.go     River's client, whose Work offers jobs to Claim
+//	claim.go     matching offers with the gate
+//	grant.go     the database's side of a claim: room and hosts' turns
+//	jobs.go      making and withdrawing River jobs
+//	commit.go    ending tasks, in groups
+//	ledger.go    fates and depths within one transaction
+//	lease.go     heartbeats, and taking back what dead workers held
+//	read.go      records, counts and the job
+package postgres
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"log/slog"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
+	"github.com/riverqueue/river"
+
+	"github.com/yoink-browser/yoink/internal/engine/store"
+)
+
+const (
+	defaultLease = 20 * time.Second
+	// closeLimit bounds each step of Close. What is not given back by then comes back when its lease ends.
+	closeLimit = time.Second
+)
+
+// Options are one process's own.
+type Options struct {
+	// Concurrency is how many tasks the process loads at once.
+	Concurrency int
+	Logger      *slog.Logger
+
+	lease time.Duration
+}
+
+// A Queue is one process's connection to a crawl.
+type Queue struct {
+	pool *pgxpool.Pool
+	log  *slog.Logger
+	// name is the process's, in River, in yoink.workers and in pg_stat_activity.
+	name  string
+	lease time.Duration
+	// prefetch is how many jobs River may have on offer to this process.
+	prefetch int
+
+	// life ends at Close, and background counts the goroutines that end with it.
+	life       context.Context
+	end        context.CancelFunc
+	background sync.WaitGroup
+	closeOnce  sync.Once
+
+	// sawCrawl is set once this process knows that a crawl has begun.
+	sawCrawl atomic.Bool
+	// leaving is set while the last Claim was interrupted. Then nobody wants to wait for a lost database.
+	leaving atomic.Bool
+	// outage is set while the database does not answer.
+	outage atomic.Bool
+
+	river   *river.Client[pgx.Tx]
+	offers  chan *offer
+	endings chan *ending
+	// ended tells Claim that a task has ended.
+	ended chan struct{}
+	claimer
+
+	mu sync.Mutex
+	// inHand has the job ids of claimed tasks.
+	inHand map[int64]bool
+}
+
+// Open connects to the database at url. It writes nothing.
+func Open(ctx context.Context, url string, opts Options) (store.Queue, error) {
+	s := &Queue{
+		log:      cmp.Or(opts.Logger, slog.New(slog.DiscardHandler)),
+		name:     "yoink-" + rand.Text(),
+		lease:    cmp.Or(opts.lease, defaultLease),
+		prefetch: min(max(opts.Concurrency, 4), 256),
+		endings:  make(chan *ending),
+		ended:    make(chan struct{}, 1),
+		inHand:   map[int64]bool{},
+	}
+	s.offers = make(chan *offer, s.prefetch)
+	s.life, s.end = context.WithCancel(context.WithoutCancel(ctx))
+	err := s.connect(ctx, url)
+	if err == nil {
+		err = s.retry(ctx, func(ctx context.Context) error {
+			_, err := s.hasSchema(ctx)
+			return err
+		})
+	}
+	if err != nil {
+		_ = s.Close() // it never fails
+		return nil, err
+	}
+	return s, nil
+}
+
+// Close gives back what the process holds.
+func (s *Queue) Close() error {
+	s.closeOnce.Do(func() {
+		s.end()
+		s.background.Wait()
+		if s.river != nil {
+			s.leave()
+		}
+		if s.pool != nil {
+			// Closing waits for every connection, which a silent server can drag out.
+			closed := make(chan struct{})
+			go func() { s.pool.Close(); close(closed) }()
+			select {
+			case <-closed:
+			case <-time.After(closeLimit):
+			}
+		}
+	})
+	return nil
+}

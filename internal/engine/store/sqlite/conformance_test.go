@@ -1,0 +1,18 @@
+package sqlite
+
+import (
+	"path/filepath"
+	"testing"
+
+	"github.com/yoink-browser/yoink/internal/engine/store/storetest"
+)
+
+func TestConformance(t *testing.T) {
+	storetest.Run(t, func(t *testing.T) storetest.Opener {
+		path := filepath.Join(t.TempDir(), "crawl.db")
+		return func() *storetest.Driver {
+			q, err := Open(t.Context(), path)
+			return storetest.Drive(t, q, err)
+		}
+	})
+}

@@ -1,0 +1,142 @@
+// Package identity holds who a run is to the sites that it visits, the same for the browser and for plain HTTP:
+// cookies, local storage, headers, user agent and proxy.
+package identity
+
+import (
+	"encoding/base64"
+	"fmt"
+	"maps"
+	"net/http"
+	"net/url"
+	"os"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"golang.org/x/net/http/httpguts"
+
+	"github.com/yoink-browser/yoink/internal/web/session"
+	"github.com/yoink-browser/yoink/internal/web/weburl"
+)
+
+// Product is the name by which robots.txt can address us.
+const Product = "yoink-browser"
+
+// DefaultUserAgent reads as Chrome's, since sites send other clients other pages, and ends with our name.
+const DefaultUserAgent = "Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/156.0.0.0 Safari/537.36 " + Product
+
+// Languages is what the browser is set to, and AcceptLanguage the header that it makes of that.
+const Languages, AcceptLanguage = "en-US,en", "en-US,en;q=0.9"
+
+// Config has the fields of browser.Identity, which documents them.
+type Config struct {
+	Headers      http.Header
+	HeaderHosts  []string
+	CookieFile   string
+	StorageState string
+	UserAgent    string
+	Proxy        string
+	Insecure     bool
+}
+
+// An Identity is a checked Config with its files read. It is safe for concurrent use.
+type Identity struct {
+	Jar          *Jar
+	LocalStorage []session.Origin
+	UserAgent    string
+	Proxy        *url.URL
+	Insecure     bool
+
+	headers http.Header
+	hosts   hostSet
+	// logins has an Authorization value for each origin whose URL came with a password.
+	logins    sync.Map
+	hasLogins atomic.Bool
+}
+
+// New checks config and reads its files.
+func New(config Config) (*Identity, error) {
+	id := &Identity{Jar: NewJar(), UserAgent: config.UserAgent, Insecure: config.Insecure, headers: http.Header{}}
+	for name, values := range config.Headers {
+		for _, value := range values {
+			if !httpguts.ValidHeaderFieldName(name) || !httpguts.ValidHeaderFieldValue(value) {
+				return nil, fmt.Errorf("header %q has a character that HTTP does not allow", name)
+			}
+			id.headers.Add(name, value)
+		}
+	}
+	if id.UserAgent == "" {
+		id.UserAgent = DefaultUserAgent
+	}
+	if !httpguts.ValidHeaderFieldValue(id.UserAgent) {
+		return nil, fmt.Errorf("user agent %q has a character that HTTP does not allow", id.UserAgent)
+	}
+	for _, host := range config.HeaderHosts {
+		if err := id.hosts.addWritten(host); err != nil {
+			return nil, err
+		}
+	}
+	var err error
+	if id.Proxy, err = parseProxy(config.Proxy); err != nil {
+		return nil, err
+	}
+	for _, path := range []string{config.StorageState, config.CookieFile} {
+		if err := id.readSession(path); err != nil {
+			return nil, err
+		}
+	}
+	return id, nil
+}
+
+func (id *Identity) readSession(path string) error {
+	if path == "" {
+		return nil
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	state, err := session.Parse(file)
+	if err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	id.Jar.Add(state.Cookies)
+	id.LocalStorage = append(id.LocalStorage, state.Origins...)
+	return nil
+}
+
+// Trust lets the headers go to the host and port of a URL that the user named. It returns the URL less
+// any user and password, which become a header for that origin, so that no link or record inherits them.
+func (id *Identity) Trust(href string) string {
+	if len(id.headers) > 0 {
+		id.hosts.addOrigin(href)
+	}
+	userinfo := strings.TrimSuffix(weburl.Split(href).Userinfo, "@")
+	if userinfo == "" {
+		return href
+	}
+	user, password, _ := strings.Cut(userinfo, ":")
+	login := base64.StdEncoding.EncodeToString([]byte(weburl.Unescape(user) + ":" + weburl.Unescape(password)))
+	id.logins.Store(weburl.Origin(href), "Basic "+login)
+	id.hasLogins.Store(true)
+	return strings.Replace(href, userinfo+"@", "", 1)
+}
+
+// HasHeaders reports whether any host gets extra headers.
+func (id *Identity) HasHeaders() bool { return len(id.headers) > 0 || id.hasLogins.Load() }
+
+// HeadersFor returns the extra headers that may go to href.
+func (id *Identity) HeadersFor(href string) http.Header {
+	if !id.HasHeaders() {
+		return nil
+	}
+	headers := http.Header{}
+	if login, found := id.logins.Load(weburl.Origin(href)); found {
+		headers.Set("Authorization", login.(string))
+	}
+	if id.hosts.has(href) {
+		maps.Copy(headers, id.headers)
+	}
+	return headers
+}
