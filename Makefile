@@ -4,7 +4,7 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 # Where scripts/setup.sh puts what the system has no fitting version of.
 export PATH := $(CURDIR)/.cache/bin:$(CURDIR)/.cache/node/bin:$(PATH)
 
-.PHONY: build demo demo-crawl test lint bench dist
+.PHONY: build demo demo-crawl test test-fast lint bench dist
 
 build:
 	CGO_ENABLED=0 go build -o $(BINARY) ./cmd/yoink-browser
@@ -24,6 +24,9 @@ demo-crawl: build
 test:
 	@scripts/setup.sh browser node xvfb postgres cc
 	CGO_ENABLED=1 go test -race -p 2 -timeout 14m ./...
+
+test-fast:
+	@scripts/test-fast.sh
 
 lint:
 	@scripts/setup.sh node golangci-lint

@@ -65,7 +65,7 @@ func TestReportInChromium(t *testing.T) {
 	}
 }
 
-func TestPageTextStaysText(t *testing.T) {
+func TestPageTextStaysTextInChromium(t *testing.T) {
 	const markup = `</title></summary><img src=/x><script>document.title="ran"</script>`
 	const secret = "https://ann:hunter2@shop.example/"
 	stats := gather(t, []*crawl.Record{
