@@ -2,20 +2,21 @@ package main
 
 import (
 	"cmp"
-	"context"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"github.com/yoink-browser/yoink/crawl"
 	"github.com/yoink-browser/yoink/filters"
+	"github.com/yoink-browser/yoink/internal/app/crawljob"
 	"github.com/yoink-browser/yoink/internal/app/output"
+	"github.com/yoink-browser/yoink/internal/app/usage"
 )
 
 const defaultMaxPages = 1000
 
 type crawlFlags struct {
-	sharedFlags
+	runFlags
 	options        crawl.Options
 	depth, retries int
 	followExternal bool
@@ -40,7 +41,7 @@ func (a *app) crawlCommand() *cobra.Command {
 		RunE: func(command *cobra.Command, args []string) error { return a.crawl(command, args, &f) },
 	}
 	o := &f.options
-	f.define(command, output.RecordFormats, "urls on a terminal, else jsonl")
+	f.define(command, output.RecordFormats, "urls")
 	inGroup(command, "Size", func(flags *pflag.FlagSet) {
 		flags.IntVarP(&f.depth, "depth", "d", 0, "the most links from a start to a page; the start is 0 (default no limit)")
 		flags.IntVarP(&o.MaxPages, "max-pages", "n", defaultMaxPages, "stop at exactly this many pages; 0 means no limit")
@@ -67,73 +68,40 @@ func (a *app) crawlCommand() *cobra.Command {
 }
 
 func (a *app) crawl(command *cobra.Command, args []string, f *crawlFlags) error {
-	opts, plan, err := a.crawlOptions(command, args, f)
+	opts, err := f.jobOptions(a, command.Flags(), args)
 	if err != nil {
 		return err
 	}
-	ctx := command.Context()
-	crawler, err := crawl.New(ctx, opts)
+	out, err := f.destination(a, opts.Crawl.Checkpoint)
 	if err != nil {
 		return err
 	}
-	defer crawler.Close()
-	summary := newCrawlSummary(a, crawler, opts, plan)
-	err = f.out.writeRecords(a, func(records output.RecordWriter) error {
-		return summary.watch(ctx, func() error {
-			return crawler.Run(ctx, func(record *crawl.Record) error {
-				summary.add(record)
-				return records.Write(record)
-			})
-		})
-	})
-	return cmp.Or(summary.report(context.WithoutCancel(ctx), err), crawler.Close())
+	work, err := crawljob.New(command.Context(), opts, a.console)
+	if err != nil {
+		return err
+	}
+	defer work.Close()
+	return cmp.Or(work.Run(command.Context(), out), work.Close())
 }
 
-func (a *app) crawlOptions(command *cobra.Command, args []string, f *crawlFlags) (opts crawl.Options, plan *routePlan, err error) {
-	opts = f.options
-	opts.Retries, opts.Explain, opts.Logger = &f.retries, f.explain, a.log
-	if command.Flags().Changed("depth") {
-		opts.MaxDepth = &f.depth
+func (f *crawlFlags) jobOptions(a *app, flags *pflag.FlagSet, args []string) (opts crawljob.Options, err error) {
+	opts = crawljob.Options{Crawl: f.options, Routes: a.job.Routes, ScreenshotPath: f.screenshot}
+	opts.Crawl.Retries, opts.Crawl.Explain = &f.retries, f.explain
+	if flags.Changed("depth") {
+		opts.Crawl.MaxDepth = &f.depth
 	}
-	follow, err := f.links.follow(command.Flags())
-	if err != nil {
-		return opts, nil, err
+	if opts.Follow, err = f.links.follow(flags); err != nil {
+		return opts, err
 	}
 	if f.followExternal {
-		if follow.Strategy != "" && follow.Strategy != string(filters.All) {
-			return opts, nil, usagef("--follow-external means --strategy all, so it can't go with --strategy %s", follow.Strategy)
+		if given := opts.Follow.Strategy; given != "" && given != string(filters.All) {
+			return opts, usage.Errorf("--follow-external means --strategy all, so it can't go with --strategy %s", given)
 		}
-		follow.Strategy = string(filters.All)
+		opts.Follow.Strategy = string(filters.All)
 	}
-	opts.BaseURL, follow.BaseURL = follow.BaseURL, ""
-	if plan, err = a.planRoutes(follow, a.job.Routes, f.page.render); err != nil {
-		return opts, nil, err
+	if opts.Crawl.Load, err = f.page.options(); err != nil {
+		return opts, err
 	}
-	plan.screenshot = f.screenshot
-	plan.applyTo(&opts)
-	if err := a.addStarts(&opts, args, f.urlsFrom); err != nil {
-		return opts, nil, err
-	}
-	opts.Load, err = f.loadOptions(a, command, "urls", opts.Checkpoint)
-	return opts, plan, err
-}
-
-func (a *app) addStarts(opts *crawl.Options, args []string, listPath string) error {
-	targets, err := a.gatherTargets(args, listPath)
-	if err != nil {
-		return err
-	}
-	for _, t := range targets {
-		switch {
-		case t.err != nil:
-			return usagef("%s: %w", t.name, t.err)
-		case t.kind == urlTarget:
-			opts.StartURLs = append(opts.StartURLs, t.name)
-		case t.kind == folderTarget && opts.Folder == "":
-			opts.Folder = t.name
-		default:
-			return usagef("%s: a crawl starts from URLs or one folder; extract reads saved pages, and --urls-from a list", t.name)
-		}
-	}
-	return nil
+	opts.Targets, err = f.targets(a, args)
+	return opts, err
 }

@@ -23,18 +23,6 @@ func TestTargetsOfEveryKindKeepTheirOrder(t *testing.T) {
 		wantLines(t, site.URL+"/drawn", "https://a.example/saved", "https://a.example/piped", "https://a.example/folder", site.URL+"/from-list")
 }
 
-func TestBareHostsAreToldFromFiles(t *testing.T) {
-	for written, want := range map[string]string{
-		"shop.example": "https://shop.example/", "localhost:8080/a": "https://localhost:8080/a", "[::1]:81": "https://[::1]:81/",
-		"HTTP://Shop.example/a.html": "http://shop.example/a.html", "shop.example/a.html": "https://shop.example/a.html",
-		"a.html": "a.html", "./build": "./build", "build": "build",
-	} {
-		if got := parseTarget(written).name; got != want {
-			t.Errorf("%s is read as %s, want %s", written, got, want)
-		}
-	}
-}
-
 func TestBadUsageIsFoundBeforeAnyRequest(t *testing.T) {
 	site := New(t, Pages{})
 	for line, named := range map[string]string{

@@ -6,6 +6,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/yoink-browser/yoink/browser"
+	"github.com/yoink-browser/yoink/internal/app/destination"
+	"github.com/yoink-browser/yoink/internal/app/target"
+	"github.com/yoink-browser/yoink/internal/app/usage"
 )
 
 func (a *app) loginCommand() *cobra.Command {
@@ -19,11 +22,11 @@ func (a *app) loginCommand() *cobra.Command {
 		Example: "  yoink-browser login https://example.com -o state.json",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
-			start := parseTarget(args[0])
-			if start.kind != urlTarget || start.err != nil {
-				return usagef("%s is not a web address: name the page to sign in on", args[0])
+			start := target.Parse(args[0])
+			if start.Kind != target.URL || start.Err != nil {
+				return usage.Errorf("%s is not a web address: name the page to sign in on", args[0])
 			}
-			if err := checkWritable("-o", path); err != nil {
+			if err := destination.CheckWritable("-o", path); err != nil {
 				return err
 			}
 			entered := make(chan struct{})
@@ -33,17 +36,17 @@ func (a *app) loginCommand() *cobra.Command {
 					close(entered)
 				}
 			}()
-			a.log.Info("Sign in, then close the browser's window or press Enter here.")
-			if err := browser.Login(command.Context(), page.browser, start.name, path, entered); err != nil {
+			a.console.Log.Info("Sign in, then close the browser's window or press Enter here.")
+			if err := browser.Login(command.Context(), page.browser, start.Name, path, entered); err != nil {
 				return err
 			}
-			a.log.Info("Saved. Use it with --storage-state " + path)
+			a.console.Log.Info("Saved. Use it with --storage-state " + path)
 			return nil
 		},
 	}
 	command.Flags().StringVarP(&path, "output", "o", "state.json", "the `file` to save the login in")
 	page.defineProxy(command)
-	page.defineManner(command)
-	page.defineProgram(command)
+	page.defineUserAgentAndTLS(command)
+	page.defineBrowserProgram(command)
 	return command
 }

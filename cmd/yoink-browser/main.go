@@ -10,7 +10,8 @@ import (
 	"os/signal"
 	"syscall"
 
-	"github.com/yoink-browser/yoink/crawl"
+	"github.com/yoink-browser/yoink/internal/app/console"
+	"github.com/yoink-browser/yoink/internal/app/usage"
 )
 
 const (
@@ -47,18 +48,9 @@ func main() {
 	os.Exit(run(ctx, os.Args[1:], process{os.Stdin, os.Stdout, os.Stderr, os.LookupEnv}))
 }
 
-// errReported fails the command for something that it has already explained.
-var errReported = errors.New("failed")
-
-type usageError struct{ error }
-
-func (e usageError) Unwrap() error { return e.error }
-
-func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
-
 // run returns the exit status.
 func run(ctx context.Context, args []string, p process) int {
-	p.stdin = interruptibleReader{ctx, p.stdin}
+	p.stdin = console.InterruptibleReader(ctx, p.stdin)
 	a := newApp(p)
 	root := a.rootCommand()
 	root.SetArgs(args)
@@ -66,20 +58,20 @@ func run(ctx context.Context, args []string, p process) int {
 	if stopped, is := errors.AsType[interruption](context.Cause(ctx)); is && err != nil {
 		return exitSignal + int(stopped.signal)
 	}
-	_, isUsage := errors.AsType[usageError](err)
 	switch {
 	case err == nil:
 		return 0
 	case errors.Is(err, syscall.EPIPE):
 		return exitSignal + int(syscall.SIGPIPE)
-	case errors.Is(err, errReported):
+	case errors.Is(err, console.ErrReported):
 		return exitFailed
 	case !a.started:
-		newLogger(a.console, a.logFormat, false).Error(fmt.Sprintf("%v\nSee `%s --help`.", err, command.CommandPath()))
+		a.openConsole()
+		a.console.Log.Error(fmt.Sprintf("%v\nSee `%s --help`.", err, command.CommandPath()))
 		return exitUsage
 	}
-	a.log.Error(err.Error())
-	if isUsage || errors.Is(err, crawl.ErrOptions) {
+	a.console.Log.Error(err.Error())
+	if usage.Is(err) {
 		return exitUsage
 	}
 	return exitFailed

@@ -9,7 +9,8 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/yoink-browser/yoink/browser"
-	"github.com/yoink-browser/yoink/internal/visit"
+	"github.com/yoink-browser/yoink/internal/app/extractjob"
+	"github.com/yoink-browser/yoink/internal/app/usage"
 	"github.com/yoink-browser/yoink/load"
 )
 
@@ -23,7 +24,7 @@ type pageFlags struct {
 }
 
 func (f *pageFlags) define(command *cobra.Command) {
-	f.timeout, f.maxPageSize = timeSpan(browser.DefaultTimeout), visit.DefaultMaxPageSize
+	f.timeout, f.maxPageSize = timeSpan(browser.DefaultTimeout), extractjob.DefaultMaxPageSize
 	inGroup(command, "Page", func(flags *pflag.FlagSet) {
 		flags.Var(newChoice(&f.render, "auto", "auto", "always", "never"), "render", "when to use the browser: auto, always or never")
 		flags.StringVar(&f.browser.WaitFor, "wait-for", "", "also wait until this `selector` matches")
@@ -34,7 +35,7 @@ func (f *pageFlags) define(command *cobra.Command) {
 		flags.Var(&f.maxPageSize, "max-page-size", "the largest document to read, decoded")
 	})
 	f.defineSecrets(command)
-	f.defineManner(command)
+	f.defineUserAgentAndTLS(command)
 	f.defineBrowser(command)
 }
 
@@ -56,14 +57,14 @@ func (f *pageFlags) defineProxy(command *cobra.Command) {
 	})
 }
 
-func (f *pageFlags) defineManner(command *cobra.Command) {
+func (f *pageFlags) defineUserAgentAndTLS(command *cobra.Command) {
 	inGroup(command, "Identity", func(flags *pflag.FlagSet) {
 		flags.StringVar(&f.browser.Identity.UserAgent, "user-agent", "", "the User-Agent `text` (default Chrome's, ending in yoink-browser)")
 		flags.BoolVar(&f.browser.Identity.Insecure, "insecure", false, "accept any TLS certificate")
 	})
 }
 
-func (f *pageFlags) defineProgram(command *cobra.Command) {
+func (f *pageFlags) defineBrowserProgram(command *cobra.Command) {
 	inGroup(command, "Browser", func(flags *pflag.FlagSet) {
 		flags.StringVar(&f.browser.Path, "browser", "", "the `path` of Chromium, Chrome or Edge (default the one that is installed)")
 		flags.StringArrayVar(&f.browser.Args, "browser-arg", nil, "a `switch` for the browser, as in --browser-arg=--lang=de (repeatable)")
@@ -71,7 +72,7 @@ func (f *pageFlags) defineProgram(command *cobra.Command) {
 }
 
 func (f *pageFlags) defineBrowser(command *cobra.Command) {
-	f.defineProgram(command)
+	f.defineBrowserProgram(command)
 	inGroup(command, "Browser", func(flags *pflag.FlagSet) {
 		flags.StringVar(&f.browser.RemoteURL, "browser-url", "", "the debugging `URL` of a Chromium that runs elsewhere, such as http://chromium:9222")
 		flags.BoolVar(&f.browser.Headful, "headful", false, "show the browser's window")
@@ -86,7 +87,7 @@ func (f *pageFlags) options() (load.Options, error) {
 		name, value, found := strings.Cut(header, ":")
 		// The text is not shown, since it may be a secret.
 		if name = strings.TrimSpace(name); !found || name == "" || strings.ContainsAny(name, " =") {
-			return opts, usagef("--header number %d is not a header: write 'Name: value'", i+1)
+			return opts, usage.Errorf("--header number %d is not a header: write 'Name: value'", i+1)
 		}
 		opts.Browser.Identity.Headers.Add(name, strings.TrimSpace(value))
 	}

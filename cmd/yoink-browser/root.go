@@ -2,13 +2,14 @@ package main
 
 import (
 	"cmp"
-	"log/slog"
 	"runtime/debug"
 	"slices"
 
 	"github.com/spf13/cobra"
 
+	"github.com/yoink-browser/yoink/internal/app/console"
 	"github.com/yoink-browser/yoink/internal/app/job"
+	"github.com/yoink-browser/yoink/internal/app/usage"
 )
 
 // version is set by `make dist`.
@@ -17,20 +18,23 @@ var version string
 // An app is one run of the command.
 type app struct {
 	process
-	console *console
-	log     *slog.Logger
+	console *console.Console
 	job     *job.File
 	// started is set once the command line has been accepted.
 	started bool
 
+	jobPath   string
 	quiet     bool
 	logFormat string
 }
 
 func newApp(p process) *app {
-	a := &app{process: p, console: &console{w: p.stderr}}
-	a.log = newLogger(a.console, "text", false)
-	return a
+	return &app{process: p, console: console.New(p.stderr, console.Options{})}
+}
+
+// openConsole applies --quiet and --log-format.
+func (a *app) openConsole() {
+	a.console = console.New(a.stderr, console.Options{JSON: a.logFormat == "json", Quiet: a.quiet})
 }
 
 func (a *app) rootCommand() *cobra.Command {
@@ -47,7 +51,7 @@ func (a *app) rootCommand() *cobra.Command {
 	root.SetOut(a.stdout)
 	root.SetErr(a.stderr)
 	flags := root.PersistentFlags()
-	flags.String("config", "", "a YAML job `file`, whose keys are these flags")
+	flags.StringVar(&a.jobPath, "config", "", "a YAML job `file`, whose keys are these flags")
 	flags.BoolVarP(&a.quiet, "quiet", "q", false, "print nothing but errors to standard error")
 	flags.Var(newChoice(&a.logFormat, "text", "text", "json"), "log-format", "how to write to standard error: text or json")
 	root.AddCommand(a.extractCommand(), a.crawlCommand(), a.workerCommand(), a.exportCommand(), a.statsCommand(), a.loginCommand(), a.serveDemoCommand())
@@ -73,9 +77,10 @@ func (a *app) applySettings(command *cobra.Command, _ []string) error {
 			slices.ContainsFunc(root.Commands(), func(c *cobra.Command) bool { return !c.Hidden && c.Flags().Lookup(key) != nil })
 	}
 	file, err := job.Apply(command.Flags(), known, a.lookupEnv)
-	a.job, a.started, a.log = file, true, newLogger(a.console, a.logFormat, a.quiet)
+	a.job, a.started = file, true
+	a.openConsole()
 	if err != nil {
-		return usageError{err}
+		return usage.Wrap(err)
 	}
 	return nil
 }

@@ -1,4 +1,4 @@
-package main
+package extractjob
 
 import (
 	"context"
@@ -9,21 +9,15 @@ import (
 	"strings"
 
 	"github.com/yoink-browser/yoink/extract"
-	"github.com/yoink-browser/yoink/internal/visit"
+	"github.com/yoink-browser/yoink/internal/app/screenshot"
+	"github.com/yoink-browser/yoink/internal/app/summary"
+	"github.com/yoink-browser/yoink/internal/app/target"
 	"github.com/yoink-browser/yoink/load"
 )
 
-// A targetReader gets the links of extract's targets.
-type targetReader struct {
-	app       *app
-	loader    *load.Loader
-	selection *selection
-	flags     *sharedFlags
-}
-
 // A targetResult is what one target gave.
 type targetResult struct {
-	target target
+	target target.Target
 	// links are in page order. Those that are kept have no reason.
 	links           []extract.Drop
 	warnings, hints []string
@@ -31,14 +25,14 @@ type targetResult struct {
 }
 
 // read returns a target's result. number is its place among the targets.
-func (r *targetReader) read(ctx context.Context, t target, number int) *targetResult {
-	result := &targetResult{target: t, err: t.err}
-	if t.err == nil {
-		result.err = r.readInto(ctx, result, number)
+func (j *Job) read(ctx context.Context, t target.Target, number int) *targetResult {
+	result := &targetResult{target: t, err: t.Err}
+	if t.Err == nil {
+		result.err = j.readInto(ctx, result, number)
 	}
-	if errors.Is(result.err, visit.ErrBrowserLost) && t.kind != stdinTarget {
+	if isBrowserLost(result.err) && t.Kind != target.Stdin {
 		result = &targetResult{target: t}
-		result.err = r.readInto(ctx, result, number)
+		result.err = j.readInto(ctx, result, number)
 	}
 	if result.err != nil {
 		result.links = nil
@@ -46,8 +40,8 @@ func (r *targetReader) read(ctx context.Context, t target, number int) *targetRe
 	return result
 }
 
-func (r *targetReader) readInto(ctx context.Context, result *targetResult, number int) error {
-	page, err := r.open(ctx, result.target)
+func (j *Job) readInto(ctx context.Context, result *targetResult, number int) error {
+	page, err := j.open(ctx, result.target)
 	if err != nil {
 		return err
 	}
@@ -55,17 +49,17 @@ func (r *targetReader) readInto(ctx context.Context, result *targetResult, numbe
 	if status := page.StatusCode(); status >= http.StatusBadRequest {
 		return errors.New(strings.TrimSpace(fmt.Sprintf("HTTP %d %s", status, http.StatusText(status))))
 	}
-	opts := r.selection.Options
-	if result.target.kind == folderTarget {
+	opts := j.selection.Options
+	if result.target.Kind == target.Folder {
 		opts.BaseURL = "" // the page has its published address already
 	}
 	opts.OnDrop = func(drop extract.Drop) { result.links = append(result.links, drop) }
-	kept, err := keptValues(ctx, page, opts, func(request *extract.Request) { opts.OnDrop(extract.Drop{Request: request}) })
+	kept, err := screenshot.KeptValues(ctx, page, opts, func(request *extract.Request) { opts.OnDrop(extract.Drop{Request: request}) })
 	if err != nil {
 		return err
 	}
-	if r.flags.screenshot != "" {
-		if err := saveScreenshot(ctx, page, r.selection, kept, numbered(r.flags.screenshot, number)); err != nil {
+	if j.options.ScreenshotPath != "" {
+		if err := screenshot.Save(ctx, page, j.selection, kept, screenshot.NumberedPath(j.options.ScreenshotPath, number)); err != nil {
 			return err
 		}
 	}
@@ -74,7 +68,7 @@ func (r *targetReader) readInto(ctx context.Context, result *targetResult, numbe
 		result.warnings = append(result.warnings, "a saved page has no address, so only its absolute links are kept: give --base-url for the relative ones")
 	}
 	if len(result.links) == 0 {
-		result.warnings = append(result.warnings, r.whyEmpty(ctx, page))
+		result.warnings = append(result.warnings, j.whyEmpty(ctx, page))
 	}
 	if opts.Limit == 0 || len(kept) < opts.Limit {
 		result.hints, _ = page.Hints(ctx) // the links stand without them
@@ -82,42 +76,42 @@ func (r *targetReader) readInto(ctx context.Context, result *targetResult, numbe
 	return nil
 }
 
-func (r *targetReader) open(ctx context.Context, t target) (*load.Page, error) {
-	switch t.kind {
-	case stdinTarget:
-		return r.loader.Saved(r.app.stdin)
-	case folderTarget:
-		return r.loader.Folder(ctx, t.name, r.selection.BaseURL)
-	case urlTarget:
-		return r.loader.Load(ctx, &extract.Request{URL: t.name})
+func (j *Job) open(ctx context.Context, t target.Target) (*load.Page, error) {
+	switch t.Kind {
+	case target.Stdin:
+		return j.loader.Saved(j.options.Stdin)
+	case target.Folder:
+		return j.loader.Folder(ctx, t.Name, j.selection.BaseURL)
+	case target.URL:
+		return j.loader.Load(ctx, &extract.Request{URL: t.Name})
 	}
-	file, err := os.Open(t.name)
+	file, err := os.Open(t.Name)
 	if err != nil {
 		return nil, errors.Unwrap(err)
 	}
 	defer file.Close()
-	return r.loader.Saved(file)
+	return j.loader.Saved(file)
 }
 
 // whyEmpty explains a page on which nothing was selected.
-func (r *targetReader) whyEmpty(ctx context.Context, page *load.Page) string {
+func (j *Job) whyEmpty(ctx context.Context, page *load.Page) string {
 	if !page.IsHTML() {
 		if kind := page.Header().Get("Content-Type"); kind != "" {
 			return fmt.Sprintf("the response (HTTP %d, %s) is not a page, so it has no links", page.StatusCode(), kind)
 		}
 		return "it is empty, so it has no links"
 	}
-	s, elements := r.selection, 0
-	for _, err := range page.Matches(ctx, s.selector, "") {
+	s, elements := j.selection, 0
+	for _, err := range page.Matches(ctx, s.Parsed, "") {
 		if err == nil {
 			elements++
 		}
 	}
 	if elements > 0 {
-		return fmt.Sprintf("the selector %s matched %s, but none has the attribute %s: name another with -a, or try --explore", s.Selector, count(elements, "element"), s.Attribute)
+		return fmt.Sprintf("the selector %s matched %s, but none has the attribute %s: name another with -a, or try --explore", s.Selector, summary.Count(elements, "element"), s.Attribute)
 	}
 	message := fmt.Sprintf("the selector %s matched nothing", s.Selector)
-	if page.URL() == "" || r.flags.page.render == "never" {
+	if page.URL() == "" || j.options.Load.Render == load.Never {
 		message += ", with no script run"
 	}
 	return message

@@ -1,11 +1,15 @@
-package main
+package console
 
 import (
 	"context"
 	"io"
 )
 
-// An interruptibleReader stops waiting for input when ctx ends, so that one Ctrl-C is enough.
+// InterruptibleReader returns a reader that stops waiting for input when ctx ends, so that one Ctrl-C is enough.
+func InterruptibleReader(ctx context.Context, source io.Reader) io.Reader {
+	return interruptibleReader{ctx, source}
+}
+
 type interruptibleReader struct {
 	ctx    context.Context
 	source io.Reader

@@ -1,0 +1,94 @@
+// Package crawljob does the work of the crawl and worker commands.
+package crawljob
+
+import (
+	"context"
+
+	"github.com/yoink-browser/yoink/crawl"
+	"github.com/yoink-browser/yoink/internal/app/console"
+	"github.com/yoink-browser/yoink/internal/app/flagnames"
+	"github.com/yoink-browser/yoink/internal/app/job"
+	"github.com/yoink-browser/yoink/internal/app/output"
+	"github.com/yoink-browser/yoink/internal/app/routes"
+	"github.com/yoink-browser/yoink/internal/app/target"
+	"github.com/yoink-browser/yoink/internal/app/usage"
+)
+
+// Options describe a job.
+type Options struct {
+	// Crawl's starts, router, scope and logger are set from the other fields.
+	Crawl   crawl.Options
+	Targets []target.Target
+	// Follow is for the pages that have no route. Its scope holds for the whole crawl.
+	Follow job.Follow
+	Routes map[string]job.Route
+	// ScreenshotPath, if set, is where the start pages' screenshots go.
+	ScreenshotPath string
+}
+
+// An Output lends a job its writer, and finishes the format afterwards.
+type Output interface {
+	WriteRecords(use func(output.RecordWriter) error) error
+}
+
+// A Job is a crawl, with its progress display and summary.
+type Job struct {
+	crawler  *crawl.Crawler
+	options  crawl.Options
+	plan     *routes.Plan
+	messages *console.Console
+}
+
+// New checks the options, and opens or resumes the checkpoint. It makes no request to a site.
+func New(ctx context.Context, opts Options, messages *console.Console) (*Job, error) {
+	o := opts.Crawl
+	o.BaseURL, opts.Follow.BaseURL = opts.Follow.BaseURL, ""
+	plan, err := routes.NewPlan(opts.Follow, opts.Routes, o.Load.Render, messages)
+	if err != nil {
+		return nil, err
+	}
+	plan.ApplyTo(&o)
+	plan.ScreenshotPath, o.Load.Browser.Images, o.Logger = opts.ScreenshotPath, opts.ScreenshotPath != "", messages.Log
+	if err := addStarts(&o, opts.Targets); err != nil {
+		return nil, err
+	}
+	crawler, err := crawl.New(ctx, o)
+	if err != nil {
+		return nil, err
+	}
+	return &Job{crawler: crawler, options: o, plan: plan, messages: messages}, nil
+}
+
+func addStarts(opts *crawl.Options, targets []target.Target) error {
+	for _, t := range targets {
+		switch {
+		case t.Err != nil:
+			return usage.Errorf("%s: %w", t.Name, t.Err)
+		case t.Kind == target.URL:
+			opts.StartURLs = append(opts.StartURLs, t.Name)
+		case t.Kind == target.Folder && opts.Folder == "":
+			opts.Folder = t.Name
+		default:
+			return usage.Errorf("%s: a crawl starts from URLs or one folder; extract reads saved pages, and --urls-from a list", t.Name)
+		}
+	}
+	return nil
+}
+
+// Run crawls, writes the records and logs a summary.
+func (j *Job) Run(ctx context.Context, out Output) error {
+	progress := newProgress(j.crawler, j.options.MaxPages, j.messages)
+	totals := newTotals(j, progress)
+	err := out.WriteRecords(func(records output.RecordWriter) error {
+		return progress.showDuring(ctx, func() error {
+			return j.crawler.Run(ctx, func(record *crawl.Record) error {
+				totals.add(record)
+				return records.Write(flagnames.TranslateRecord(record))
+			})
+		})
+	})
+	return totals.report(context.WithoutCancel(ctx), err)
+}
+
+// Close stops the browser and closes the checkpoint. It may be called twice.
+func (j *Job) Close() error { return j.crawler.Close() }

@@ -1,0 +1,110 @@
+package crawljob
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/yoink-browser/yoink/crawl"
+	"github.com/yoink-browser/yoink/internal/app/summary"
+	"github.com/yoink-browser/yoink/internal/app/usage"
+)
+
+// mostFailuresShown keeps a site with many broken links from burying the summary.
+const mostFailuresShown = 20
+
+// totals are what a crawl's records have shown so far.
+type totals struct {
+	job      *Job
+	progress *progress
+	advisor  *summary.LinkAdvisor
+	log      *slog.Logger
+
+	rendered             map[string]int
+	failures, incomplete int
+	startWorked, sawLink bool
+}
+
+func newTotals(j *Job, p *progress) *totals {
+	return &totals{
+		job: j, progress: p, log: j.messages.Log, rendered: map[string]int{},
+		advisor: summary.NewLinkAdvisor(j.plan.Includes, j.options.KeepFragments),
+	}
+}
+
+func (s *totals) add(record *crawl.Record) {
+	s.sawLink = s.sawLink || len(record.Links) > 0
+	for _, link := range record.Links {
+		s.advisor.Add(link)
+	}
+	if record.Rendered != "" {
+		s.rendered[record.Rendered]++
+	}
+	if record.Incomplete {
+		s.incomplete++
+	}
+	switch {
+	case record.Error == "":
+		s.startWorked = s.startWorked || record.Depth == 0
+	case record.Depth == 0:
+		s.log.Error(record.Error, "url", record.URL)
+	default:
+		if s.failures++; s.failures <= mostFailuresShown {
+			s.log.Warn(record.Error, "url", record.URL)
+		} else if s.failures == mostFailuresShown+1 {
+			s.log.Warn("more pages have failed: their records have an error, and stats lists them")
+		}
+	}
+}
+
+// report sums up a run that ended with runErr, and returns the command's error.
+func (s *totals) report(ctx context.Context, runErr error) error {
+	log := s.log
+	if usage.Is(runErr) || errors.Is(runErr, syscall.EPIPE) {
+		return runErr
+	}
+	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
+	defer cancel()
+	counts, err := s.job.crawler.Counts(ctx)
+	if runErr == nil && s.startWorked {
+		s.advisor.Report(log)
+		if !s.sawLink && len(s.job.plan.StartSelectors) > 0 && !s.job.options.Sitemap {
+			log.Info(fmt.Sprintf("the selector %s matched no link, so there was nothing to follow", strings.Join(s.job.plan.StartSelectors, " or ")), "hint", true)
+		}
+	}
+	if err == nil {
+		s.logTotals(counts)
+	}
+	switch {
+	case runErr != nil && s.job.options.Checkpoint != "":
+		log.Warn("stopped early. To go on, run the same command with --resume")
+	case runErr != nil && counts.Done > 0:
+		log.Warn("stopped early. With --checkpoint FILE, a crawl can be stopped and go on with --resume")
+	case runErr == nil && !s.startWorked:
+		return errors.New("no start URL could be crawled")
+	case runErr == nil && counts.Queued > 0:
+		log.Warn(fmt.Sprintf("stopped at --max-pages %d, with %s still queued: raise it, or give 0 for no limit", s.job.options.MaxPages, summary.Count(counts.Queued, "page")))
+	}
+	return runErr
+}
+
+func (s *totals) logTotals(counts crawl.Counts) {
+	elapsed := time.Since(s.progress.start)
+	message := summary.Count(counts.Done, "page")
+	if s.progress.doneBefore > 0 {
+		message += fmt.Sprintf(", %d of them", counts.Done-s.progress.doneBefore)
+	}
+	message += fmt.Sprintf(" in %s (%.1f a second), %d failed", summary.Duration(elapsed), s.progress.rate(counts), counts.Failed)
+	if s.incomplete > 0 {
+		message += fmt.Sprintf(", %d incomplete", s.incomplete)
+	}
+	if len(s.rendered) > 0 {
+		message += "; rendered: " + summary.Tally(s.rendered)
+	}
+	s.log.Info(message+summary.DroppedClause(counts.Dropped, s.job.options.Explain), "done", counts.Done, "failed", counts.Failed, "queued", counts.Queued,
+		"incomplete", s.incomplete, "rendered", s.rendered, "dropped", counts.Dropped, "seconds", elapsed.Seconds())
+}

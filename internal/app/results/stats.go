@@ -1,0 +1,75 @@
+package results
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/yoink-browser/yoink/crawl"
+	"github.com/yoink-browser/yoink/internal/app/flagnames"
+	"github.com/yoink-browser/yoink/internal/app/output"
+	"github.com/yoink-browser/yoink/internal/app/report"
+	"github.com/yoink-browser/yoink/internal/app/usage"
+)
+
+// sqliteMagic starts every checkpoint file.
+const sqliteMagic = "SQLite format 3\x00"
+
+// Stats counts the pages of a checkpoint, or of a file of JSON records.
+func Stats(ctx context.Context, source string) (*report.Stats, error) {
+	if IsDatabaseURL(source) {
+		return checkpointStats(ctx, source)
+	}
+	file, err := os.Open(source)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	if info, err := file.Stat(); err != nil || !info.Mode().IsRegular() {
+		return nil, usage.Errorf("%s is not a file: stats reads its input twice, so save it first", source)
+	}
+	start := make([]byte, len(sqliteMagic))
+	if _, err := io.ReadFull(file, start); err == nil && string(start) == sqliteMagic {
+		return checkpointStats(ctx, source)
+	}
+	stats, err := report.Gather(func(yield func(*crawl.Record, error) bool) {
+		if _, err := file.Seek(0, io.SeekStart); err != nil {
+			yield(nil, err)
+			return
+		}
+		for record, err := range output.ReadRecords(file) {
+			if !yield(flagnames.TranslateRecord(record), cmp.Or(err, context.Cause(ctx))) {
+				return
+			}
+		}
+	}, nil)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", source, err)
+	}
+	return stats, nil
+}
+
+func checkpointStats(ctx context.Context, source string) (*report.Stats, error) {
+	checkpoint, err := crawl.OpenCheckpoint(ctx, source)
+	if err != nil {
+		return nil, err
+	}
+	defer checkpoint.Close()
+	counts, err := checkpoint.Counts(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return report.Gather(records(ctx, checkpoint), counts.Dropped)
+}
+
+// SaveReport writes the stats as an HTML file.
+func SaveReport(stats *report.Stats, path string) error {
+	file, err := os.Create(path)
+	if err != nil {
+		return err
+	}
+	return errors.Join(stats.WriteHTML(file), file.Close())
+}
