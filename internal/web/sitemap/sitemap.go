@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
@@ -25,27 +26,71 @@ var (
 
 // Read calls visit with each location as written, in order. IsSitemap is true for the entries of an index.
 // An error from visit ends the reading, and is returned. Locations before a fault in the file are still visited.
+// If r fails before the sitemap ends, the error wraps r's.
 func Read(r io.Reader, visit func(loc string, isSitemap bool) error) error {
 	return read(r, MaxSize, visit)
 }
 
-func read(r io.Reader, limit int64, visit func(string, bool) error) error {
-	raw := bufio.NewReader(r)
-	magic, err := raw.Peek(2)
-	if err != nil && err != io.EOF {
-		return err
+// sniffLength bounds what Sniff decodes.
+const sniffLength = 16 << 10
+
+// Sniff reports whether data starts a sitemap or a feed. It needs only the first few kilobytes, and they may be gzipped.
+// A plain text list counts if its first entry is a URL.
+func Sniff(data []byte) bool {
+	body, isXML, err := decode(bytes.NewReader(data), MaxSize)
+	if err != nil {
+		return false
 	}
+	body = io.LimitReader(body, sniffLength)
+	if isXML {
+		_, err := readRoot(newDecoder(body))
+		return err == nil
+	}
+	found := errors.New("found")
+	return readText(body, func(string, bool) error { return found }) == found
+}
+
+func read(r io.Reader, limit int64, visit func(string, bool) error) error {
+	source := &limitedReader{r: r, left: math.MaxInt64}
+	var visitErr error
+	record := func(loc string, isSitemap bool) error {
+		visitErr = visit(loc, isSitemap)
+		return visitErr
+	}
+	body, isXML, err := decode(source, limit)
+	switch {
+	case err != nil:
+	case isXML:
+		err = readXML(body, record)
+	default:
+		err = readText(body, record)
+	}
+	// What is left of a cut stream may look like bad XML, or like no sitemap.
+	if err != nil && visitErr == nil && source.err != nil && source.err != io.EOF {
+		return fmt.Errorf("the sitemap is cut short: %w", source.err)
+	}
+	return err
+}
+
+// decode undoes gzip and UTF-16.
+func decode(r io.Reader, limit int64) (_ io.Reader, isXML bool, err error) {
+	// An error from Peek comes again when the reading gets there.
+	raw := bufio.NewReader(r)
+	magic, _ := raw.Peek(2)
 	if r = raw; string(magic) == "\x1f\x8b" {
 		if r, err = gzip.NewReader(raw); err != nil {
-			return err
+			return nil, false, err
 		}
 	}
 	body := bufio.NewReader(&limitedReader{r: r, left: limit})
-	start, _ := body.Peek(512) // An error comes again when the reading gets there.
-	if bytes.HasPrefix(bytes.TrimLeft(start, "\ufeff \t\r\n"), []byte("<")) {
-		return readXML(body, visit)
+	switch first, _ := body.Peek(2); string(first) {
+	case "\xff\xfe", "<\x00":
+		body = bufio.NewReader(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewDecoder().Reader(body))
+	case "\xfe\xff", "\x00<":
+		body = bufio.NewReader(unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewDecoder().Reader(body))
 	}
-	return readText(body, visit)
+	start, _ := body.Peek(512)
+	return body, bytes.HasPrefix(bytes.TrimLeft(start, "\ufeff \t\r\n"), []byte("<")), nil
 }
 
 // A limitedReader fails past its limit, and repeats any error.

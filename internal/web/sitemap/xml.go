@@ -10,76 +10,76 @@ import (
 	"golang.org/x/net/html/charset"
 )
 
-const (
-	rootDepth = 1 + iota
-	entryDepth
-	locDepth
-	// maxDepth keeps the decoder's stack of open elements small.
-	maxDepth = 100
-)
+// maxDepth keeps the stack of open elements small.
+const maxDepth = 100
+
+func newDecoder(r io.Reader) *xml.Decoder {
+	decoder := xml.NewDecoder(r)
+	decoder.Strict = false // Many sitemaps leave the & of a query unescaped.
+	decoder.CharsetReader = func(label string, input io.Reader) (io.Reader, error) {
+		// If the declaration could be read, the file has been decoded already, or never was UTF-16.
+		if _, name := charset.Lookup(label); strings.HasPrefix(name, "utf-16") {
+			return input, nil
+		}
+		return charset.NewReaderLabel(label, input)
+	}
+	return decoder
+}
 
 func readXML(r io.Reader, visit func(string, bool) error) error {
-	decoder := xml.NewDecoder(r)
-	decoder.CharsetReader = charset.NewReaderLabel
-	decoder.Strict = false // Many sitemaps leave the & of a query unescaped.
+	decoder := newDecoder(r)
 	root, err := readRoot(decoder)
 	if err != nil {
 		return err
 	}
-	var (
-		entry xml.Name
-		loc   []byte
-		inLoc bool
-	)
-	for depth := rootDepth; depth > 0; {
+	format := formats[root.Local]
+	var loc []byte
+	for open := []xml.Name{root}; len(open) > 0; {
 		token, err := decoder.Token()
 		if err != nil {
 			return err
 		}
 		switch token := token.(type) {
 		case xml.StartElement:
-			switch depth++; depth {
-			case entryDepth:
-				entry = token.Name
-			case locDepth:
-				// An extension's elements, such as image:loc, are in another namespace.
-				isEntry := entry.Local == "url" || entry.Local == "sitemap"
-				inLoc, loc = isEntry && token.Name == xml.Name{Space: entry.Space, Local: "loc"}, loc[:0]
-			case maxDepth:
+			if open = append(open, token.Name); len(open) == maxDepth {
 				return fmt.Errorf("the sitemap's elements nest %d deep", maxDepth)
 			}
+			if format.inHref && format.isLocation(open) {
+				loc = append(loc, pageHref(token)...)
+			}
 		case xml.CharData:
-			if inLoc {
+			if !format.inHref && format.isLocation(open) {
 				loc = append(loc, token...)
 			}
 		case xml.EndElement:
-			if depth--; inLoc && depth == entryDepth {
-				inLoc = false
+			if format.isLocation(open) {
 				if url := strings.TrimSpace(string(loc)); url != "" {
-					if err := visit(url, root == "sitemapindex" || entry.Local == "sitemap"); err != nil {
+					if err := visit(url, root.Local == "sitemapindex" || open[format.entryDepth].Local == "sitemap"); err != nil {
 						return err
 					}
 				}
+				loc = loc[:0]
 			}
+			open = open[:len(open)-1]
 		}
 	}
 	return nil
 }
 
-func readRoot(decoder *xml.Decoder) (name string, err error) {
+func readRoot(decoder *xml.Decoder) (xml.Name, error) {
 	for {
 		token, err := decoder.Token()
 		if _, malformed := errors.AsType[*xml.SyntaxError](err); malformed || err == io.EOF {
-			return "", ErrNotSitemap
+			return xml.Name{}, ErrNotSitemap
 		}
 		if err != nil {
-			return "", err
+			return xml.Name{}, err
 		}
 		if root, ok := token.(xml.StartElement); ok {
-			if root.Name.Local != "urlset" && root.Name.Local != "sitemapindex" {
-				return "", ErrNotSitemap
+			if _, known := formats[root.Name.Local]; !known {
+				return xml.Name{}, ErrNotSitemap
 			}
-			return root.Name.Local, nil
+			return root.Name, nil
 		}
 	}
 }

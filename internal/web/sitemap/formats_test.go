@@ -1,0 +1,75 @@
+package sitemap
+
+import (
+	"errors"
+	"io"
+	"strings"
+	"testing"
+	"testing/iotest"
+
+	"golang.org/x/text/encoding/unicode"
+)
+
+// samples each list /é and /b, among links that are no pages of theirs.
+var samples = []string{
+	urlset("<url><loc>/é</loc></url><url><loc>/b</loc></url>"),
+	`<rss xmlns:atom="http://www.w3.org/2005/Atom"><channel><link>/home</link><image><link>/logo</link></image>
+	<item><atom:link href="/self"/><link> /é </link><description>a&nbsp;<br><link>/inner</link></description></item>
+	<item><link><![CDATA[/b]]></link></item></channel></rss>`,
+	`<rdf:RDF xmlns:rdf="urn:rdf" xmlns="urn:rss"><channel><link>/home</link></channel><item><link>/é</link></item><item><link>/b</link></item></rdf:RDF>`,
+	`<feed xmlns="http://www.w3.org/2005/Atom"><link href="/home"/><entry><link href="/a.mp3" rel="enclosure"/><link href="/é"/></entry>
+	<entry><source><link href="/origin"/></source><link rel="alternate" href="/b">text</link></entry></feed>`,
+}
+
+func encodings(t *testing.T, text string) []string {
+	declared := `<?xml version="1.0" encoding="UTF-16"?>` + text
+	files := []string{text, gzipped(t, text), declared}
+	for _, order := range []unicode.Endianness{unicode.LittleEndian, unicode.BigEndian} {
+		for _, bom := range []unicode.BOMPolicy{unicode.UseBOM, unicode.IgnoreBOM} {
+			file, err := unicode.UTF16(order, bom).NewEncoder().String(declared)
+			if err != nil {
+				t.Fatal(err)
+			}
+			files = append(files, file, gzipped(t, file))
+		}
+	}
+	return files
+}
+
+func TestEveryFormatIsReadInEveryEncoding(t *testing.T) {
+	for _, sample := range samples {
+		for _, file := range encodings(t, sample) {
+			if got, err := locations(strings.NewReader(file)); got != "/é /b" || err != nil || !Sniff([]byte(file)) {
+				t.Errorf("%q: got %q, %v; sniffed %v", file, got, err, Sniff([]byte(file)))
+			}
+		}
+	}
+}
+
+func TestACutAtAnyByteGivesTheReadersError(t *testing.T) {
+	cut := errors.New("cut")
+	for _, file := range encodings(t, samples[1]) {
+		for length := range len(file) {
+			got, err := locations(io.MultiReader(strings.NewReader(file[:length]), iotest.ErrReader(cut)))
+			// A cut in gzip's trailer loses nothing.
+			if whole := err == nil && got == "/é /b"; !whole && !errors.Is(err, cut) || !strings.HasPrefix("/é /b", got) {
+				t.Fatalf("%q: got %q, %v", file[:length], got, err)
+			}
+		}
+	}
+	if _, err := locations(strings.NewReader("<urlset><url>")); err == nil || errors.Is(err, io.ErrUnexpectedEOF) {
+		t.Errorf("bad XML gave %v, which must not look like a cut", err)
+	}
+}
+
+func TestSniff(t *testing.T) {
+	for start, want := range map[string]bool{
+		"<?xml version='1.0'?><!-- c --><sitemapindex><site": true, "https://a.test/\nhttps://a": true,
+		gzipped(t, urlset(strings.Repeat("<url/>", 9000)))[:120]: true,
+		"": false, "<!doctype html><html><feed>": false, "<svg/>": false, `{"urlset": 1}`: false, "%PDF-1.7\n": false, "\x1f\x8bjunk": false,
+	} {
+		if got := Sniff([]byte(start)); got != want {
+			t.Errorf("%q: got %v", start, got)
+		}
+	}
+}
