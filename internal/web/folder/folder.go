@@ -105,8 +105,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		target.Path, target.RawPath = path.Clean(r.URL.Path)+"/", ""
 		http.Redirect(w, r, target.RequestURI(), http.StatusMovedPermanently)
 	case s.serveFile(w, r, path.Join(name, index)), s.serveFile(w, r, name+".html"):
-	// Any other page is one of the app's routes. A missing script or image is not.
-	case inApp && strings.Contains(r.Header.Get("Accept"), "text/html") && s.serveFile(w, r, index):
+	case inApp && isRoute(r) && s.serveFile(w, r, index):
 	default:
 		http.NotFound(w, r)
 	}

@@ -39,8 +39,13 @@ func TestWhatIsServed(t *testing.T) {
 			t.Errorf("%s = %q, want %q", path, got, want)
 		}
 	}
-	if got := get(server.Local(server.URL()+"any/route"), "text/html"); got != "app/index.html" {
-		t.Errorf("a route gets %q", got)
+	for path, isRoute := range map[string]bool{
+		"any/route": true, "v1.2": true, "users/ann.lee": true, "sites/a.com": true, "vue.js/": true, "a.pdf/pages": true, "view?file=a.pdf": true,
+		"manual.pdf": false, "old.html": false, "docs/Logo.PNG": false, "a.tar.gz?v=2": false, "robots.txt": false,
+	} {
+		if got := get(server.Local(server.URL()+path), "text/html"); (got == "app/index.html") != isRoute {
+			t.Errorf("%s gets %q", path, got)
+		}
 	}
 	if got := get("http://other.example/shop/", "text/html"); got != "" {
 		t.Errorf("another host gets %q", got)
