@@ -31,7 +31,10 @@ func asTable(text string) table {
 				count++
 			}
 		}
-		if count > bestCount && (rows[0].isHeader() && len(rows[0].cells) > 1 || slices.ContainsFunc(rows, row.hasColumns)) {
+		if count <= bestCount {
+			continue
+		}
+		if rows = rows.withoutTitle(); rows[0].isHeader() && len(rows[0].cells) > 1 || slices.ContainsFunc(rows, row.hasColumns) {
 			best, bestCount = rows, count
 		}
 	}
@@ -79,8 +82,11 @@ func (r row) hasColumns() bool {
 }
 
 func (r row) isHeader() bool {
-	return !slices.ContainsFunc(r.cells, func(cell string) bool { return kindOf(cell) != other }) &&
-		slices.ContainsFunc(r.cells, namesTargets)
+	return !r.hasTarget() && slices.ContainsFunc(r.cells, namesTargets)
+}
+
+func (r row) hasTarget() bool {
+	return slices.ContainsFunc(r.cells, func(cell string) bool { return kindOf(cell) != other })
 }
 
 func (r row) cell(column int) string {

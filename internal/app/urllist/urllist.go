@@ -17,7 +17,7 @@ var (
 	secondURL = regexp.MustCompile(`(?i)(^[^?]*[,;]|\s)https?://`)
 )
 
-// Read returns the targets in r, in order. It skips blank lines, # comments and a header row.
+// Read returns the targets in r, in order. It skips blank lines, # comments, code fences, a header row and a title above it.
 // Where the input can be read in two ways, the error names the line.
 func Read(r io.Reader) ([]string, error) {
 	data, err := io.ReadAll(transform.NewReader(r, unicode.BOMOverride(unicode.UTF8.NewDecoder())))
@@ -31,7 +31,7 @@ func Read(r io.Reader) ([]string, error) {
 		}
 		line = strings.TrimSpace(line)
 		// Excel reads the delimiter from a first line such as sep=;
-		if line == "" || line[0] == '#' || i == 0 && strings.HasPrefix(line, "sep=") {
+		if line == "" || line[0] == '#' || strings.HasPrefix(line, "```") || i == 0 && strings.HasPrefix(line, "sep=") {
 			lines[i] = ""
 		}
 	}
@@ -59,8 +59,5 @@ func readLines(lines []string) ([]string, error) {
 			targets = append(targets, line)
 		}
 	}
-	if len(targets) > 1 && namesTargets(targets[0]) && kindOf(targets[1]) >= bareHost {
-		targets = targets[1:]
-	}
-	return targets, nil
+	return withoutHeading(targets), nil
 }

@@ -20,6 +20,7 @@ func TestRead(t *testing.T) {
 		"a.test\nlocalhost:81\nmy, page.html":      "a.test|localhost:81|my, page.html",
 		"site\npage.html\nC:\\a b\\c.htm":          "site|page.html|C:\\a b\\c.htm",
 		"$A/w_2,h_3/l.png\n$B/@1.5,2.5;z=1":        "$A/w_2,h_3/l.png|$B/@1.5,2.5;z=1",
+		"```text\n$A\n```":                         "$A",
 		"$A?u=1,$B":                                "$A?u=1,$B",
 		"Page URL\n\"$A,x\"\n$B":                   "$A,x|$B",
 		"url,title\n$A,Home\n,\n\"$B,x\",\"a\nb\"": "$A|$B,x",
@@ -35,6 +36,24 @@ func TestRead(t *testing.T) {
 	} {
 		got, err := Read(strings.NewReader(expand(input)))
 		if err != nil || strings.Join(got, "|") != expand(want) {
+			t.Errorf("%q: got %q, %v", input, got, err)
+		}
+	}
+}
+
+func TestATitleAboveTheHeaderIsSkipped(t *testing.T) {
+	for _, title := range []string{"", "Report\n", "Product links\n\n", "Product links,\n,\n", "Links, March 2025\nExported by Ann\n", "\"Pages; all\"\n"} {
+		for _, table := range []string{"url,title\n$A,a\n$B,b", "Nr;Page;Note\n1;$A;a\n2;$B;b", "Name\tURL\na\t$A\nHome page\t\nb\t$B", "URL\n$A\n$B"} {
+			if got, err := Read(strings.NewReader(expand(title + table))); err != nil || strings.Join(got, "|") != expand("$A|$B") {
+				t.Errorf("%q: got %q, %v", title+table, got, err)
+			}
+		}
+	}
+	for input, want := range map[string]string{
+		"Site,a.test\nurl,title\n$A,a": "$A", "Bericht;\nNr;Adresse\n1;$A": "$A", "Report,\n$A,a b\n$B,c": "$A|$B",
+		"Report\nname,path\nx,dist": "dist", "dist\nsite\n$A": "dist|site|$A",
+	} {
+		if got, err := Read(strings.NewReader(expand(input))); err != nil || strings.Join(got, "|") != expand(want) {
 			t.Errorf("%q: got %q, %v", input, got, err)
 		}
 	}
