@@ -4,6 +4,7 @@ package target
 import (
 	"errors"
 	"fmt"
+	"net/netip"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -59,7 +60,7 @@ func Parse(written string) Target {
 	case err == nil:
 		return Target{Kind: File, Name: written}
 	case bareHost.MatchString(written) && !savedPage.MatchString(written):
-		return ParseURL("https://" + written)
+		return ParseURL(schemeFor(written) + written)
 	}
 	return Target{Kind: File, Name: written, Err: fmt.Errorf("%w; for a site, start with https://", errors.Unwrap(err))}
 }
@@ -71,4 +72,17 @@ func ParseURL(text string) Target {
 		return Target{Name: text, Err: fmt.Errorf("the target %s is not a web address: %w", weburl.Mask(text), err)}
 	}
 	return Target{Name: request.URL}
+}
+
+// schemeFor guesses the scheme of a bare host. A server on this machine seldom has a certificate.
+func schemeFor(bare string) string {
+	authority, _, _ := strings.Cut(strings.NewReplacer("?", "/", "#", "/").Replace(bare), "/")
+	address := url.URL{Host: strings.ToLower(authority[strings.LastIndex(authority, "@")+1:])}
+	host := strings.TrimSuffix(address.Hostname(), ".")
+	ip, _ := netip.ParseAddr(host) // a name gives the zero address, which is neither of the two below
+	isLocal := ip.IsLoopback() || ip.IsUnspecified() || strings.HasSuffix("."+host, ".localhost")
+	if isLocal && address.Port() != "443" {
+		return "http://"
+	}
+	return "https://"
 }
