@@ -85,7 +85,7 @@ func (a *app) crawl(command *cobra.Command, args []string, f *crawlFlags) error 
 }
 
 func (f *crawlFlags) jobOptions(a *app, flags *pflag.FlagSet, args []string) (opts crawljob.Options, err error) {
-	opts = crawljob.Options{Crawl: f.options, Routes: a.job.Routes, ScreenshotPath: f.screenshot}
+	opts = crawljob.Options{Crawl: f.options, Routes: a.job.Routes, ScreenshotPath: f.screenshot, Strict: f.strict}
 	opts.Crawl.Retries, opts.Crawl.Explain = &f.retries, f.explain
 	if flags.Changed("depth") {
 		opts.Crawl.MaxDepth = &f.depth

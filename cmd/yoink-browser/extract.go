@@ -26,7 +26,7 @@ func (a *app) extractCommand() *cobra.Command {
 }
 
 func (a *app) extract(command *cobra.Command, args []string, f *runFlags) (err error) {
-	opts := extractjob.Options{Stdin: a.stdin, Explain: f.explain, ScreenshotPath: f.screenshot}
+	opts := extractjob.Options{Stdin: a.stdin, Explain: f.explain, ScreenshotPath: f.screenshot, Strict: f.strict}
 	if opts.Follow, err = f.links.follow(command.Flags()); err != nil {
 		return err
 	}

@@ -105,3 +105,20 @@ func TestALostBrowserSpendsNoRetries(t *testing.T) {
 		})
 	}
 }
+
+func TestASignalEndsARunWhoseOutputNobodyReads(t *testing.T) {
+	site := New(t, Pages{"/": strings.Repeat("word ", 200_000)})
+	reader, writer, err := os.Pipe()
+	must(t, err)
+	defer reader.Close()
+	command := subprocess(t, "crawl", site.URL)
+	command.Stdout = writer
+	must(t, command.Start())
+	must(t, writer.Close())
+	// The record is larger than a pipe holds, so its write is now stuck.
+	_, err = reader.Read(make([]byte, 1))
+	must(t, err)
+	must(t, command.Process.Signal(syscall.SIGTERM))
+	_ = command.Wait() // the status is checked below
+	ending{status: command.ProcessState.ExitCode()}.want(t, 143)
+}

@@ -51,6 +51,7 @@ func main() {
 // run returns the exit status.
 func run(ctx context.Context, args []string, p process) int {
 	p.stdin = console.InterruptibleReader(ctx, p.stdin)
+	p.stdout, p.stderr = console.InterruptibleWriter(ctx, p.stdout), console.InterruptibleWriter(ctx, p.stderr)
 	a := newApp(p)
 	root := a.rootCommand()
 	root.SetArgs(args)

@@ -47,6 +47,7 @@ func (a *app) rootCommand() *cobra.Command {
 		Version: cmp.Or(version, moduleVersion()), SilenceErrors: true, SilenceUsage: true,
 		PersistentPreRunE: a.applySettings,
 	}
+	root.SetFlagErrorFunc(suggestFlag)
 	root.SetIn(a.stdin)
 	root.SetOut(a.stdout)
 	root.SetErr(a.stderr)

@@ -17,6 +17,7 @@ type runFlags struct {
 	out        outputFlags
 	urlsFrom   string
 	explain    bool
+	strict     bool
 	screenshot string
 }
 
@@ -27,6 +28,7 @@ func (f *runFlags) define(command *cobra.Command, formats []string, onTerminal s
 		flags.StringVar(&f.urlsFrom, "urls-from", "", "a `file` with a target on each line, or - for standard input")
 		f.out.define(flags, formats, onTerminal)
 		flags.BoolVar(&f.explain, "explain", false, "also list each dropped link, with the reason")
+		flags.BoolVar(&f.strict, "strict", false, "exit 1 if any page fails or is incomplete")
 		flags.StringVar(&f.screenshot, "screenshot", "", "save a PNG `file` of each target, with kept links outlined in green and dropped ones in red")
 	})
 }

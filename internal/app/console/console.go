@@ -65,6 +65,9 @@ func (f writerFunc) Write(text []byte) (int, error) { return f(text) }
 
 // IsTerminal reports whether w is a terminal.
 func IsTerminal(w io.Writer) bool {
+	if wrapper, is := w.(*interruptibleWriter); is {
+		w = wrapper.w
+	}
 	file, isFile := w.(*os.File)
 	return isFile && term.IsTerminal(int(file.Fd()))
 }

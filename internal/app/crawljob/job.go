@@ -24,11 +24,13 @@ type Options struct {
 	Routes map[string]job.Route
 	// ScreenshotPath, if set, is where the start pages' screenshots go.
 	ScreenshotPath string
+	// Strict fails the run if any page failed or is incomplete.
+	Strict bool
 }
 
 // An Output lends a job its writer, and finishes the format afterwards.
 type Output interface {
-	WriteRecords(use func(output.RecordWriter) error) error
+	WriteRecords(ctx context.Context, use func(output.RecordWriter) error) error
 }
 
 // A Job is a crawl, with its progress display and summary.
@@ -37,6 +39,7 @@ type Job struct {
 	options  crawl.Options
 	plan     *routes.Plan
 	messages *console.Console
+	strict   bool
 }
 
 // New checks the options, and opens or resumes the checkpoint. It makes no request to a site.
@@ -56,7 +59,7 @@ func New(ctx context.Context, opts Options, messages *console.Console) (*Job, er
 	if err != nil {
 		return nil, err
 	}
-	return &Job{crawler: crawler, options: o, plan: plan, messages: messages}, nil
+	return &Job{crawler: crawler, options: o, plan: plan, messages: messages, strict: opts.Strict}, nil
 }
 
 func addStarts(opts *crawl.Options, targets []target.Target) error {
@@ -79,7 +82,7 @@ func addStarts(opts *crawl.Options, targets []target.Target) error {
 func (j *Job) Run(ctx context.Context, out Output) error {
 	progress := newProgress(j.crawler, j.options.MaxPages, j.messages)
 	totals := newTotals(j, progress)
-	err := out.WriteRecords(func(records output.RecordWriter) error {
+	err := out.WriteRecords(ctx, func(records output.RecordWriter) error {
 		return progress.showDuring(ctx, func() error {
 			return j.crawler.Run(ctx, func(record *crawl.Record) error {
 				totals.add(record)

@@ -9,6 +9,8 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/yoink-browser/yoink/internal/app/routes"
+
 	"github.com/yoink-browser/yoink/crawl"
 	"github.com/yoink-browser/yoink/internal/app/summary"
 	"github.com/yoink-browser/yoink/internal/app/usage"
@@ -22,27 +24,34 @@ type totals struct {
 	job      *Job
 	progress *progress
 	advisor  *summary.LinkAdvisor
+	slips    *routes.SlipFinder
 	log      *slog.Logger
 
-	rendered             map[string]int
-	failures, incomplete int
+	rendered           map[string]int
+	failed, incomplete int
+	// failuresShown leaves out start pages, whose failures are all shown.
+	failuresShown        int
 	startWorked, sawLink bool
 }
 
 func newTotals(j *Job, p *progress) *totals {
 	return &totals{
 		job: j, progress: p, log: j.messages.Log, rendered: map[string]int{},
-		advisor: summary.NewLinkAdvisor(j.plan.Includes, j.options.KeepFragments),
+		advisor: summary.NewLinkAdvisor(j.plan.Includes, j.options.KeepFragments), slips: j.plan.FindSlips(j.messages.Log),
 	}
 }
 
 func (s *totals) add(record *crawl.Record) {
+	s.slips.Add(record)
 	s.sawLink = s.sawLink || len(record.Links) > 0
 	for _, link := range record.Links {
 		s.advisor.Add(link)
 	}
 	if record.Rendered != "" {
 		s.rendered[record.Rendered]++
+	}
+	if record.Error != "" {
+		s.failed++
 	}
 	if record.Incomplete {
 		s.incomplete++
@@ -53,9 +62,9 @@ func (s *totals) add(record *crawl.Record) {
 	case record.Depth == 0:
 		s.log.Error(record.Error, "url", record.URL)
 	default:
-		if s.failures++; s.failures <= mostFailuresShown {
+		if s.failuresShown++; s.failuresShown <= mostFailuresShown {
 			s.log.Warn(record.Error, "url", record.URL)
-		} else if s.failures == mostFailuresShown+1 {
+		} else if s.failuresShown == mostFailuresShown+1 {
 			s.log.Warn("more pages have failed: their records have an error, and stats lists them")
 		}
 	}
@@ -72,6 +81,7 @@ func (s *totals) report(ctx context.Context, runErr error) error {
 	counts, err := s.job.crawler.Counts(ctx)
 	if runErr == nil && s.startWorked {
 		s.advisor.Report(log)
+		s.slips.Report(counts.Queued)
 		if !s.sawLink && len(s.job.plan.StartSelectors) > 0 && !s.job.options.Sitemap {
 			log.Info(fmt.Sprintf("the selector %s matched no link, so there was nothing to follow", strings.Join(s.job.plan.StartSelectors, " or ")), "hint", true)
 		}
@@ -88,6 +98,9 @@ func (s *totals) report(ctx context.Context, runErr error) error {
 		return errors.New("no start URL could be crawled")
 	case runErr == nil && counts.Queued > 0:
 		log.Warn(fmt.Sprintf("stopped at --max-pages %d, with %s still queued: raise it, or give 0 for no limit", s.job.options.MaxPages, summary.Count(counts.Queued, "page")))
+	}
+	if runErr == nil && s.job.strict && s.failed+s.incomplete > 0 {
+		return summary.StrictError(s.failed, s.incomplete, "page")
 	}
 	return runErr
 }

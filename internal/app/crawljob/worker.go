@@ -23,6 +23,9 @@ func Work(ctx context.Context, opts crawl.Options, messages *console.Console) er
 	if err != nil {
 		return err
 	}
+	if !routes.IsStoredPlan(stored) {
+		return usage.Errorf("a Go program began this crawl, and a command-line worker does not have its handlers: join it from that program, with crawl.Join")
+	}
 	plan, err := routes.Restore(stored, messages)
 	if err != nil {
 		return err

@@ -3,6 +3,7 @@ package destination
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"io"
 	"os"
@@ -35,7 +36,7 @@ type Destination struct {
 // New chooses the format and checks the path. It does not touch the file.
 func New(opts Options, messages *console.Console) (*Destination, error) {
 	if opts.Path != "" && opts.Path != "-" {
-		format, err := fileFormat(opts)
+		format, err := fileFormat(opts, messages.Log)
 		if err != nil {
 			return nil, err
 		}
@@ -52,8 +53,8 @@ func New(opts Options, messages *console.Console) (*Destination, error) {
 
 // WriteRecords opens the destination for the length of use. It finishes the format even if use fails,
 // so that what was written can be read.
-func (d *Destination) WriteRecords(use func(output.RecordWriter) error) error {
-	return d.open(func(w io.Writer) error {
+func (d *Destination) WriteRecords(ctx context.Context, use func(output.RecordWriter) error) error {
+	return d.open(ctx, func(w io.Writer) error {
 		records, err := output.NewRecordWriter(w, d.format)
 		if err != nil {
 			return err
@@ -63,8 +64,8 @@ func (d *Destination) WriteRecords(use func(output.RecordWriter) error) error {
 }
 
 // WriteLinks is WriteRecords for links. Dropped ones are written only with explain.
-func (d *Destination) WriteLinks(explain bool, use func(output.LinkWriter) error) error {
-	return d.open(func(w io.Writer) error {
+func (d *Destination) WriteLinks(ctx context.Context, explain bool, use func(output.LinkWriter) error) error {
+	return d.open(ctx, func(w io.Writer) error {
 		links, err := output.NewLinkWriter(w, d.format, explain)
 		if err != nil {
 			return err
@@ -73,13 +74,33 @@ func (d *Destination) WriteLinks(explain bool, use func(output.LinkWriter) error
 	})
 }
 
-func (d *Destination) open(use func(io.Writer) error) error {
+func (d *Destination) open(ctx context.Context, use func(io.Writer) error) error {
 	if d.stdout != nil {
 		return use(d.stdout)
 	}
-	file, err := os.Create(d.path)
+	file, err := create(ctx, d.path)
 	if err != nil {
 		return usage.Errorf("-o: %w", err)
 	}
-	return errors.Join(use(file), file.Close())
+	return errors.Join(use(console.InterruptibleWriter(ctx, file)), file.Close())
+}
+
+// create stops waiting when ctx ends, since opening a named pipe waits for its reader.
+func create(ctx context.Context, path string) (*os.File, error) {
+	if info, err := os.Stat(path); err != nil || info.Mode()&os.ModeNamedPipe == 0 {
+		return os.Create(path)
+	}
+	var file *os.File
+	opened := make(chan error, 1)
+	go func() {
+		var err error
+		file, err = os.OpenFile(path, os.O_WRONLY, 0)
+		opened <- err
+	}()
+	select {
+	case err := <-opened:
+		return file, err
+	case <-ctx.Done():
+		return nil, context.Cause(ctx)
+	}
 }

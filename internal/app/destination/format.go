@@ -2,6 +2,8 @@ package destination
 
 import (
 	"cmp"
+	"fmt"
+	"log/slog"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -9,13 +11,18 @@ import (
 	"github.com/yoink-browser/yoink/internal/app/usage"
 )
 
-var formatOfExtension = map[string]string{".json": "json", ".csv": "csv", ".parquet": "parquet"}
+var formatOfExtension = map[string]string{".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "json", ".csv": "csv", ".parquet": "parquet"}
 
-func fileFormat(opts Options) (string, error) {
+func fileFormat(opts Options, log *slog.Logger) (string, error) {
 	if opts.Format != "" {
 		return opts.Format, nil
 	}
-	format := cmp.Or(formatOfExtension[strings.ToLower(filepath.Ext(opts.Path))], "jsonl")
+	extension := filepath.Ext(opts.Path)
+	format := formatOfExtension[strings.ToLower(extension)]
+	if format == "" && extension != "" {
+		log.Warn(fmt.Sprintf("-o %s: the extension %s names no format, so the file gets JSON lines. Choose with -f: %s", opts.Path, extension, strings.Join(opts.Formats, ", ")))
+	}
+	format = cmp.Or(format, "jsonl")
 	if !slices.Contains(opts.Formats, format) {
 		return "", usage.Errorf("-o %s: links can't be written as %s; choose one of %s", opts.Path, format, strings.Join(opts.Formats, ", "))
 	}

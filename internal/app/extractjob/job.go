@@ -25,13 +25,15 @@ type Options struct {
 	Load   load.Options
 	// Explain also writes the dropped links.
 	Explain bool
+	// Strict fails the run for an incomplete page too.
+	Strict bool
 	// ScreenshotPath, if set, is where the targets' screenshots go.
 	ScreenshotPath string
 }
 
 // An Output lends a job its writer, and finishes the format afterwards.
 type Output interface {
-	WriteLinks(explain bool, use func(output.LinkWriter) error) error
+	WriteLinks(ctx context.Context, explain bool, use func(output.LinkWriter) error) error
 }
 
 // A Job gets the links of some targets.
@@ -66,10 +68,10 @@ func New(opts Options, messages *console.Console) (*Job, error) {
 // Run writes the links and logs a summary. It returns console.ErrReported if a target failed.
 func (j *Job) Run(ctx context.Context, out Output) error {
 	totals := newTotals(j.selection)
-	if err := out.WriteLinks(j.options.Explain, func(links output.LinkWriter) error { return j.readAll(ctx, links, totals) }); err != nil {
+	if err := out.WriteLinks(ctx, j.options.Explain, func(links output.LinkWriter) error { return j.readAll(ctx, links, totals) }); err != nil {
 		return err
 	}
-	return totals.report(j.log, j.options.Explain)
+	return totals.report(j.log, j.options)
 }
 
 // Close stops the browser.

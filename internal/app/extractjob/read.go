@@ -21,6 +21,7 @@ type targetResult struct {
 	// links are in page order. Those that are kept have no reason.
 	links           []extract.Drop
 	warnings, hints []string
+	incomplete      bool
 	err             error
 }
 
@@ -63,7 +64,7 @@ func (j *Job) readInto(ctx context.Context, result *targetResult, number int) er
 			return err
 		}
 	}
-	result.warnings = page.Warnings()
+	result.warnings, result.incomplete = page.Warnings(), page.Incomplete()
 	if page.URL() == "" && opts.BaseURL == "" {
 		result.warnings = append(result.warnings, "a saved page has no address, so only its absolute links are kept: give --base-url for the relative ones")
 	}

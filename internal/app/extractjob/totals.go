@@ -14,10 +14,10 @@ import (
 
 // totals are what a run has found so far.
 type totals struct {
-	advisor               *summary.LinkAdvisor
-	start                 time.Time
-	targets, failed, kept int
-	dropped               map[string]int
+	advisor                           *summary.LinkAdvisor
+	start                             time.Time
+	targets, failed, incomplete, kept int
+	dropped                           map[string]int
 	// hints has each hint once, with the first target that it was for.
 	hints [][2]string
 }
@@ -30,6 +30,9 @@ func (s *totals) add(result *targetResult) {
 	s.targets++
 	if result.err != nil {
 		s.failed++
+	}
+	if result.incomplete {
+		s.incomplete++
 	}
 	for _, link := range result.links {
 		if link.Request.UniqueKey != "" {
@@ -49,7 +52,7 @@ func (s *totals) add(result *targetResult) {
 }
 
 // report returns console.ErrReported if a target failed.
-func (s *totals) report(log *slog.Logger, explained bool) error {
+func (s *totals) report(log *slog.Logger, opts Options) error {
 	if s.failed == s.targets {
 		return console.ErrReported
 	}
@@ -65,7 +68,14 @@ func (s *totals) report(log *slog.Logger, explained bool) error {
 	if s.failed > 0 {
 		message += fmt.Sprintf("; %s failed", summary.Count(s.failed, "target"))
 	}
-	log.Info(message+summary.DroppedClause(s.dropped, explained), "links", s.kept, "targets", s.targets, "failed", s.failed, "dropped", s.dropped, "seconds", elapsed.Seconds())
+	if s.incomplete > 0 {
+		message += fmt.Sprintf("; %s incomplete", summary.Count(s.incomplete, "target"))
+	}
+	log.Info(message+summary.DroppedClause(s.dropped, opts.Explain), "links", s.kept, "targets", s.targets, "failed", s.failed,
+		"incomplete", s.incomplete, "dropped", s.dropped, "seconds", elapsed.Seconds())
+	if opts.Strict && s.incomplete > 0 {
+		return summary.StrictError(s.failed, s.incomplete, "target")
+	}
 	if s.failed > 0 {
 		return console.ErrReported
 	}

@@ -13,7 +13,7 @@ func (d *document) unknownSetting(e entry, flags *pflag.FlagSet, known func(stri
 	flags.VisitAll(func(flag *pflag.Flag) { names = append(names, flag.Name) })
 	// Other commands' flags cannot be listed, only asked about.
 	names = append(names, slices.DeleteFunc(respellings(e.key), func(name string) bool { return !known(name) })...)
-	guess := closest(e.key, names)
+	guess := Closest(e.key, names)
 	if short := strings.TrimPrefix(e.key, "-"); len(short) == 1 && flags.ShorthandLookup(short) != nil {
 		guess = flags.ShorthandLookup(short).Name
 	}
@@ -30,7 +30,7 @@ func (d *document) unknownSetting(e entry, flags *pflag.FlagSet, known func(stri
 
 // choices ends an error about a name that is none of names.
 func choices(name string, names []string) string {
-	if guess := closest(name, names); guess != "" {
+	if guess := Closest(name, names); guess != "" {
 		return fmt.Sprintf(": did you mean %q?", guess)
 	}
 	return ": choose from " + strings.Join(names, ", ")
@@ -38,8 +38,8 @@ func choices(name string, names []string) string {
 
 const longestKey = 40
 
-// closest returns the name that written is likely a slip for, or "".
-func closest(written string, names []string) (best string) {
+// Closest returns the name that written is likely a slip for, or "".
+func Closest(written string, names []string) (best string) {
 	if len(written) > longestKey {
 		return ""
 	}
@@ -53,23 +53,27 @@ func closest(written string, names []string) (best string) {
 	return best
 }
 
-// distance counts the insertions, deletions and replacements that turn a into b.
+// distance counts the insertions, deletions, replacements and swaps of neighbours that turn a into b.
 func distance(a, b string) int {
-	row := make([]int, len(b)+1)
-	for j := range row {
-		row[j] = j
-	}
-	for i := range len(a) {
-		diagonal := row[0]
-		row[0]++
-		for j := range len(b) {
-			if a[i] != b[j] {
-				diagonal++
+	// edits[i][j] is the distance from a[:i] to b[:j].
+	edits := make([][]int, len(a)+1)
+	for i := range edits {
+		edits[i] = make([]int, len(b)+1)
+		for j := range edits[i] {
+			switch {
+			case i == 0 || j == 0:
+				edits[i][j] = i + j
+			case a[i-1] == b[j-1]:
+				edits[i][j] = edits[i-1][j-1]
+			default:
+				edits[i][j] = 1 + min(edits[i-1][j], edits[i][j-1], edits[i-1][j-1])
+				if i > 1 && j > 1 && a[i-1] == b[j-2] && a[i-2] == b[j-1] {
+					edits[i][j] = min(edits[i][j], 1+edits[i-2][j-2])
+				}
 			}
-			diagonal, row[j+1] = row[j+1], min(diagonal, row[j]+1, row[j+1]+1)
 		}
 	}
-	return row[len(b)]
+	return edits[len(a)][len(b)]
 }
 
 // respellings returns the keys that are one slip of the finger from key.

@@ -18,7 +18,7 @@ func IsDatabaseURL(checkpoint string) bool {
 
 // An Output lends Export its writer, and finishes the format afterwards.
 type Output interface {
-	WriteRecords(use func(output.RecordWriter) error) error
+	WriteRecords(ctx context.Context, use func(output.RecordWriter) error) error
 }
 
 // Export writes a checkpoint's records. It leaves out untouched if the checkpoint can't be opened.
@@ -28,7 +28,7 @@ func Export(ctx context.Context, source string, out Output) error {
 		return err
 	}
 	defer checkpoint.Close()
-	return out.WriteRecords(func(w output.RecordWriter) error {
+	return out.WriteRecords(ctx, func(w output.RecordWriter) error {
 		for record, err := range records(ctx, checkpoint) {
 			if err == nil {
 				err = w.Write(record)

@@ -28,6 +28,7 @@ type Plan struct {
 
 	// flags is the selection of pages that have no route. Its scope holds for the whole crawl.
 	flags  *selection.Selection
+	routes map[string]job.Route
 	router crawl.Router
 	// stored is what a checkpoint keeps, from which a worker makes the same plan.
 	stored      map[string]string
@@ -40,7 +41,7 @@ func NewPlan(flags job.Follow, routes map[string]job.Route, render load.Render, 
 	if err != nil {
 		return nil, err
 	}
-	plan := &Plan{flags: whole, Includes: whole.Includes, StartSelectors: []string{whole.Selector}, router: crawl.Router{Routes: map[string]crawl.Handler{}}}
+	plan := &Plan{flags: whole, routes: routes, Includes: whole.Includes, StartSelectors: []string{whole.Selector}, router: crawl.Router{Routes: map[string]crawl.Handler{}}}
 	unrouted := *whole
 	unrouted.Filter = nil
 	plan.router.Default = plan.handler([]*selection.Selection{&unrouted}, nil)

@@ -62,3 +62,14 @@ func reencode(from, into any) error {
 	}
 	return json.Unmarshal([]byte(text.String()), into)
 }
+
+// IsStoredPlan reports whether a checkpoint's Job came from a Plan, and not from a Go program.
+// A Plan stores a map even when it is empty, and names its keys as flags. The release did the same.
+func IsStoredPlan(stored map[string]string) bool {
+	for name := range stored {
+		if name != routesKey && !strings.HasPrefix(name, "--") {
+			return false
+		}
+	}
+	return stored != nil
+}

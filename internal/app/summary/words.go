@@ -46,3 +46,8 @@ func Duration(d time.Duration) string {
 	}
 	return d.Round(time.Second).String()
 }
+
+// StrictError says why --strict fails a run.
+func StrictError(failed, incomplete int, noun string) error {
+	return fmt.Errorf("--strict: %s failed, and %s incomplete", Count(failed, noun), humanize.Comma(int64(incomplete)))
+}

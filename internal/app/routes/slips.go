@@ -1,0 +1,78 @@
+package routes
+
+import (
+	"fmt"
+	"log/slog"
+	"maps"
+	"slices"
+
+	"github.com/yoink-browser/yoink/crawl"
+	"github.com/yoink-browser/yoink/internal/app/job"
+)
+
+// mostLabelWarnings bounds the warnings and the memory, since a hook can give each page its own label.
+const mostLabelWarnings = 10
+
+// A SlipFinder compares a crawl's records with its routes, and warns of labels and fields that look misspelt.
+type SlipFinder struct {
+	routes       map[string]job.Route
+	log          *slog.Logger
+	warnedLabels map[string]bool
+	// matched has an entry for each route that has had a page, with the fields that matched on any.
+	matched map[string]map[string]bool
+}
+
+// FindSlips warns at once of the labels in the plan that have no route.
+func (p *Plan) FindSlips(log *slog.Logger) *SlipFinder {
+	f := &SlipFinder{routes: p.routes, log: log, warnedLabels: map[string]bool{}, matched: map[string]map[string]bool{}}
+	for _, label := range slices.Sorted(maps.Keys(p.routes)) {
+		for _, follow := range p.routes[label].Follow {
+			f.checkLabel(follow.Label)
+		}
+	}
+	return f
+}
+
+// checkLabel accepts any label if there are no routes, since it is then only a tag for the records.
+func (f *SlipFinder) checkLabel(label string) {
+	_, routed := f.routes[label]
+	if routed || label == "" || len(f.routes) == 0 || f.warnedLabels[label] || len(f.warnedLabels) == mostLabelWarnings {
+		return
+	}
+	f.warnedLabels[label] = true
+	message := fmt.Sprintf("the label %q has no route, so its pages are handled as those with no label", label)
+	if guess := job.Closest(label, slices.Sorted(maps.Keys(f.routes))); guess != "" {
+		message += fmt.Sprintf(": did you mean %q?", guess)
+	}
+	f.log.Warn(message)
+}
+
+// Add takes a record. Its label may come from a hook, and so be new.
+func (f *SlipFinder) Add(record *crawl.Record) {
+	f.checkLabel(record.Label)
+	label := record.Label
+	if _, routed := f.routes[label]; !routed {
+		label = job.DefaultRoute
+	}
+	if f.matched[label] == nil {
+		f.matched[label] = map[string]bool{}
+	}
+	for name, value := range record.Data {
+		f.matched[label][name] = f.matched[label][name] || value != nil
+	}
+}
+
+// Report warns of the fields that were null on every page. If no page is left queued, it also names the unused routes.
+func (f *SlipFinder) Report(queued int) {
+	for _, label := range slices.Sorted(maps.Keys(f.routes)) {
+		fields, used := f.matched[label]
+		if !used && queued == 0 {
+			f.log.Warn(fmt.Sprintf("no page had the label %q, so its route was never used", label))
+		}
+		for _, name := range slices.Sorted(maps.Keys(fields)) {
+			if !fields[name] {
+				f.log.Warn(fmt.Sprintf("the field %q of the route %q matched on no page: check its selector", name, label))
+			}
+		}
+	}
+}
