@@ -8,7 +8,7 @@ slow_packages='/internal/testpg( |$)|^[^ ]*/yoink/(browser|load|crawl|cmd/[^ ]*|
 # Tests in the other packages that need such a program say so in their names.
 slow_tests='InChromium|InPostgreSQL|DuckDB|Parquet'
 
-packages=$(go list -f '{{.ImportPath}} {{join .TestImports " "}} {{join .XTestImports " "}}' ./... | grep -Ev "$slow_packages" | cut -d ' ' -f 1)
+packages=$(go list -f '{{if or .TestGoFiles .XTestGoFiles}}{{.ImportPath}} {{join .TestImports " "}} {{join .XTestImports " "}}{{end}}' ./... | grep -Ev "$slow_packages" | cut -d ' ' -f 1)
 status=0
 go test -vet=off -skip "$slow_tests" $packages || status=1
 go test -vet=off -skip "$slow_tests" -run '^TestReleased' ./cmd/... || status=1
