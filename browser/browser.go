@@ -2,69 +2,41 @@ package browser
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"sync"
 
-	"github.com/yoink-browser/yoink/internal/backstage"
-	"github.com/yoink-browser/yoink/internal/visit"
-	"github.com/yoink-browser/yoink/internal/web/identity"
+	"github.com/yoink-browser/yoink/internal/engine/chrome"
+	"github.com/yoink-browser/yoink/internal/engine/chrome/live"
+	"github.com/yoink-browser/yoink/internal/engine/chrome/tab"
+	"github.com/yoink-browser/yoink/internal/engine/fetch"
 	"github.com/yoink-browser/yoink/internal/web/weburl"
 )
 
-// pagesPerChromium is how many pages one process opens before a new one takes over, which bounds its slow leaks.
-const pagesPerChromium = 5000
-
-var errClosed = errors.New("the browser is closed")
-
-// planDoor lets package load open a page by a plan.
-type planDoor = backstage.Door[func(context.Context, *visit.Plan) (*Page, error)]
+// ErrTimeout is wrapped by the error of a page that was not ready within Options.Timeout.
+var ErrTimeout = fetch.ErrTimeout
 
 // A Browser opens pages. If its Chromium dies, the next page starts another.
-type Browser struct {
-	planDoor
-	settings *settings
-	life     context.Context
-	end      context.CancelFunc
-	running  sync.WaitGroup
+type Browser chrome.Browser
 
-	mu              sync.Mutex
-	current         *chromium
-	hasPrivatePages bool
-	// startErr is kept if the very first start failed, since every later one would too.
-	startErr error
-}
+func (b *Browser) engine() *chrome.Browser { return (*chrome.Browser)(b) }
 
 // New starts a browser. ctx limits the start alone: the browser runs until Close, or until this process ends.
 func New(ctx context.Context, opts Options) (*Browser, error) {
-	if shared := backstage.Open(&opts); shared != nil {
-		return unstarted(opts, shared)
-	}
-	id, err := identity.New(identity.Config(opts.Identity))
+	config, err := opts.config()
 	if err != nil {
 		return nil, err
 	}
-	b, err := unstarted(opts, id)
+	processes, err := opts.processes()
 	if err != nil {
 		return nil, err
 	}
-	c, err := b.chromium(ctx, false)
-	if err != nil {
-		return nil, errors.Join(err, b.Close())
+	b := chrome.New(config, processes, opts.Shared == nil)
+	if !opts.Lazy {
+		if err := b.Start(ctx); err != nil {
+			b.Close()
+			return nil, err
+		}
 	}
-	c.leave()
-	return b, nil
-}
-
-func unstarted(opts Options, id *identity.Identity) (*Browser, error) {
-	s, err := newSettings(opts, id)
-	if err != nil {
-		return nil, err
-	}
-	b := &Browser{settings: s}
-	b.life, b.end = context.WithCancel(context.Background())
-	backstage.Put(b, b.visit)
-	return b, nil
+	return (*Browser)(b), nil
 }
 
 // Open loads a page and returns when it is ready. A status of 400 and up is no error: see Page.StatusCode.
@@ -76,67 +48,30 @@ func (b *Browser) Open(ctx context.Context, url string) (*Page, error) {
 	if !weburl.IsHTTP(href) {
 		return nil, fmt.Errorf("%s is not an http or https URL", weburl.Mask(href))
 	}
-	return b.visit(ctx, &visit.Plan{URL: b.settings.identity.Trust(href), MaxSize: visit.DefaultMaxPageSize})
-}
-
-func (b *Browser) visit(ctx context.Context, plan *visit.Plan) (*Page, error) {
-	c, err := b.chromium(ctx, plan.Document != nil && plan.Document.Private && b.settings.RemoteURL == "")
+	config := b.engine().Config()
+	request := fetch.Request{URL: config.Identity.Trust(href), MaxSize: fetch.DefaultMaxSize}
+	page, err := b.engine().Open(ctx, live.Plan{Destination: tab.Destination{Request: request}, Spec: config.Spec})
 	if err != nil {
 		return nil, err
 	}
-	page := &Page{chromium: c, plan: plan}
-	if err := page.open(ctx); err != nil {
-		_ = page.Close() // it has nothing to report
-		return nil, err
-	}
-	return page, nil
+	return &Page{page: page}, nil
 }
 
-// chromium returns a running Chromium, which the caller must leave.
-//
-// Chromium keeps public pages away from private addresses, and takes any document that we hand it for
-// a public one. So that check is on until a document comes from a private address, and off from then on.
-func (b *Browser) chromium(ctx context.Context, forPrivatePage bool) (*chromium, error) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	if forPrivatePage && !b.hasPrivatePages {
-		b.hasPrivatePages = true
-		if b.current != nil {
-			b.current.retire()
-		}
-	}
-	switch {
-	case b.life.Err() != nil:
-		return nil, errClosed
-	case b.startErr != nil:
-		return nil, b.startErr
-	case b.current != nil && b.current.enter():
-		return b.current, nil
-	}
-	c, err := startChromium(ctx, b, b.current != nil)
-	if err != nil {
-		if ctx.Err() != nil {
-			return nil, context.Cause(ctx)
-		}
-		err = &visit.StartError{Err: err}
-		if b.current == nil {
-			b.startErr = err
-		}
-		return nil, err
-	}
-	b.current = c
-	if !c.enter() {
-		return nil, visit.ErrBrowserLost
-	}
-	return c, nil
-}
-
-// Close closes every page, stops the browser and removes its temporary files.
+// Close closes every page, stops the browser and removes its temporary files. With Options.Shared, that browser runs on.
 func (b *Browser) Close() error {
-	b.end()
-	// A start in progress must be counted before the wait.
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	b.running.Wait()
+	b.engine().Close()
 	return nil
+}
+
+// Login shows url in a visible window, for a person to sign in. When they close it, or done is closed,
+// it writes the cookies and local storage to path, as a storage state that only the file's owner can
+// read. Of opts it uses the browser's path and switches, and the identity apart from its headers.
+func Login(ctx context.Context, opts Options, url, path string, done <-chan struct{}) error {
+	// The switch keeps the browser running after its last window, so that the cookies can still be read.
+	b, err := New(ctx, Options{Path: opts.Path, Args: append([]string{"--keep-alive-for-test"}, opts.Args...), Headful: true, Identity: opts.Identity})
+	if err != nil {
+		return err
+	}
+	defer b.Close()
+	return b.engine().Login(ctx, url, path, done)
 }

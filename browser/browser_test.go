@@ -89,7 +89,7 @@ func TestBadOptions(t *testing.T) {
 	t.Parallel()
 	for says, opts := range map[string]browser.Options{
 		"install":          {Path: "/no/such/browser"},
-		"--wait-for":       {WaitFor: "a["},
+		"Options.WaitFor":  {WaitFor: "a["},
 		"must start with":  {Args: []string{"lang=de"}},
 		"http://host:9222": {RemoteURL: "chromium:9222"},
 		"socks5":           {Identity: browser.Identity{Proxy: "ftp://user:secret@host"}},

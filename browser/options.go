@@ -5,13 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"net/url"
-	"strings"
 	"time"
 
-	"github.com/yoink-browser/yoink/internal/backstage"
+	"github.com/yoink-browser/yoink/internal/engine/chrome"
+	"github.com/yoink-browser/yoink/internal/engine/chrome/live"
+	"github.com/yoink-browser/yoink/internal/engine/chrome/process"
 	"github.com/yoink-browser/yoink/internal/web/identity"
-	"github.com/yoink-browser/yoink/internal/web/weburl"
 	"github.com/yoink-browser/yoink/selectors"
 )
 
@@ -29,6 +28,11 @@ type Options struct {
 	// RemoteURL is the debugging address of a Chromium that is already running, such as "http://chromium:9222".
 	// Pages open there in a browser context of their own, and Close leaves that browser running.
 	RemoteURL string
+	// Shared is a Browser whose Chromium opens the pages, in a browser context of their own. So several crawls can use
+	// one browser at once, each with its own Identity. It must stay open, and takes the place of the four options above.
+	Shared *Browser
+	// Lazy starts the browser with its first page, and not in New.
+	Lazy bool
 
 	// Timeout limits the wait for a page to be ready, and again the scrolling, clicking and exploring of one selection.
 	Timeout time.Duration
@@ -44,12 +48,7 @@ type Options struct {
 	Images bool
 
 	Identity Identity
-
-	identityDoor
 }
-
-// identityDoor is where package load puts the identity that it shares. The browser then starts with its first page.
-type identityDoor = backstage.Door[*identity.Identity]
 
 // An Identity is who the visitor is. Package load presents the same one with and without a browser.
 type Identity struct {
@@ -68,61 +67,39 @@ type Identity struct {
 	Insecure bool
 }
 
-// settings are Options, checked and parsed.
-type settings struct {
-	Options
-	identity       *identity.Identity
-	waitFor, click *selectors.Selector
+func (o Options) config() (config chrome.Config, err error) {
+	config = chrome.Config{
+		Spec:   live.Spec{Timeout: cmp.Or(o.Timeout, DefaultTimeout), Scroll: o.Scroll, Explore: o.Explore},
+		Images: o.Images || o.Scroll || o.Headful, Headful: o.Headful,
+	}
+	if o.Timeout < 0 {
+		return config, fmt.Errorf("the timeout %v is negative", o.Timeout)
+	}
+	if config.Spec.WaitFor, err = optionalSelector("Options.WaitFor", o.WaitFor); err != nil {
+		return config, err
+	}
+	if config.Spec.Click, err = optionalSelector("Options.Click", o.Click); err != nil {
+		return config, err
+	}
+	config.Identity, err = identity.New(identity.Config(o.Identity))
+	return config, err
 }
 
-func newSettings(opts Options, id *identity.Identity) (*settings, error) {
-	if opts.Timeout < 0 {
-		return nil, fmt.Errorf("the timeout %v is negative", opts.Timeout)
-	}
-	opts.Timeout = cmp.Or(opts.Timeout, DefaultTimeout)
-	opts.Images = opts.Images || opts.Scroll || opts.Headful
-	for _, arg := range opts.Args {
-		if !strings.HasPrefix(arg, "--") {
-			return nil, fmt.Errorf("the browser switch %q must start with --, as in --browser-arg=--lang=de", arg)
-		}
-		if strings.HasPrefix(arg, "--remote-debugging") {
-			return nil, fmt.Errorf("the browser switch %s would take the browser from us: start one with it yourself, and give --browser-url", arg)
+func optionalSelector(option, source string) (selector *selectors.Selector, err error) {
+	if source != "" {
+		if selector, err = selectors.Parse(source); err != nil {
+			err = fmt.Errorf("%s: %w", option, err)
 		}
 	}
-	if err := checkRemote(opts); err != nil {
-		return nil, err
-	}
-	s := &settings{Options: opts, identity: id}
-	var err error
-	if opts.WaitFor != "" {
-		if s.waitFor, err = selectors.Parse(opts.WaitFor); err != nil {
-			return nil, fmt.Errorf("--wait-for: %w", err)
-		}
-	}
-	if opts.Click != "" {
-		if s.click, err = selectors.Parse(opts.Click); err != nil {
-			return nil, fmt.Errorf("--click: %w", err)
-		}
-	}
-	return s, nil
+	return selector, err
 }
 
-func checkRemote(opts Options) error {
-	if opts.RemoteURL == "" {
-		return nil
+func (o Options) processes() (*process.Manager, error) {
+	if o.Shared == nil {
+		return process.NewManager(process.Options{Path: o.Path, Args: o.Args, Headful: o.Headful, RemoteURL: o.RemoteURL})
 	}
-	if opts.Path != "" || len(opts.Args) > 0 || opts.Headful {
-		return errors.New("--browser-url joins a browser that is already running, so --browser, --browser-arg and --headful can't apply")
+	if o.Path != "" || len(o.Args) > 0 || o.Headful || o.RemoteURL != "" {
+		return nil, errors.New("with Options.Shared, that browser's own Path, Args, Headful and RemoteURL apply: leave these out")
 	}
-	address, err := url.Parse(opts.RemoteURL)
-	if err != nil || address.Scheme != "wss" && (address.Port() == "" || address.Scheme != "http" && address.Scheme != "ws") {
-		return fmt.Errorf("--browser-url %q is not a debugging address: write http://host:9222, or a ws:// or wss:// URL", withoutSecrets(opts.RemoteURL))
-	}
-	return nil
-}
-
-// withoutSecrets hides the password and query of a browser's address, where hosted browsers take a token.
-func withoutSecrets(address string) string {
-	address, _, _ = strings.Cut(address, "?")
-	return weburl.Mask(address)
+	return o.Shared.engine().Processes(), nil
 }

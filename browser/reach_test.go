@@ -63,7 +63,7 @@ func TestScroll(t *testing.T) {
 func TestScrollWarnsAtTheTimeout(t *testing.T) {
 	t.Parallel()
 	page := open(t, start(t, browser.Options{Scroll: true, Timeout: 5 * time.Second}), New(t, Pages{"/": endlessFeed}).URL)
-	if got := urlsOf(t, page, extract.Options{}); len(got) <= 10 || !strings.Contains(fmt.Sprint(page.Warnings()), "--timeout") {
+	if got := urlsOf(t, page, extract.Options{}); len(got) <= 10 || !strings.Contains(fmt.Sprint(page.Warnings()), "Options.Timeout") {
 		t.Errorf("got %d links and warnings %v", len(got), page.Warnings())
 	}
 }
@@ -150,11 +150,11 @@ func TestExploreClicksACardButNotTheBinOnIt(t *testing.T) {
 func TestHints(t *testing.T) {
 	t.Parallel()
 	for flag, page := range map[string]string{
-		"--scroll":        endlessFeed,
-		"--click":         Links("/a") + "<button>Load more</button>",
-		"--storage-state": "<input type=password>",
-		"--explore":       "<button>Shop</button>",
-		"":                Links("/a") + `<p style="height: 3000px">`,
+		"Options.Scroll":        endlessFeed,
+		"Options.Click":         Links("/a") + "<button>Load more</button>",
+		"Identity.StorageState": "<input type=password>",
+		"Options.Explore":       "<button>Shop</button>",
+		"":                      Links("/a") + `<p style="height: 3000px">`,
 	} {
 		hints, err := open(t, shared, New(t, Pages{"/": page}).URL).Hints(t.Context())
 		if err != nil || len(hints) != min(1, len(flag)) || !strings.Contains(fmt.Sprint(hints), flag) {

@@ -199,7 +199,7 @@ func TestWaitFor(t *testing.T) {
 	site := New(t, Pages{"/": App(Links("/menu"), `setTimeout(() => link("/late").id = "x", 2500)`), "/none": Links("/menu")})
 	b := start(t, browser.Options{WaitFor: "#x", Timeout: 8 * time.Second})
 	wantLinks(t, b, site, "/menu", "/late")
-	if _, err := b.Open(t.Context(), site.URL+"/none"); err == nil || !strings.Contains(err.Error(), "--wait-for #x") {
+	if _, err := b.Open(t.Context(), site.URL+"/none"); err == nil || !strings.Contains(err.Error(), "Options.WaitFor #x") {
 		t.Errorf("err = %v, want one that names the selector", err)
 	}
 }

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/yoink-browser/yoink/extract"
-	"github.com/yoink-browser/yoink/internal/backstage"
+	"github.com/yoink-browser/yoink/internal/engine/pageload"
 	"github.com/yoink-browser/yoink/internal/engine/store"
 	"github.com/yoink-browser/yoink/internal/scratch"
 	"github.com/yoink-browser/yoink/internal/web/folder"
@@ -20,8 +20,7 @@ type Crawler struct {
 	options  Options
 	settings settings
 	queue    store.Queue
-	loader   pageLoader
-	cookies  *cookieKeeper
+	loader   *pageload.Loader
 	closers  []func() error
 }
 
@@ -45,7 +44,7 @@ func New(ctx context.Context, opts Options) (*Crawler, error) {
 // browser to use, and the identity's cookies, headers and proxy. None of those is stored.
 func Join(ctx context.Context, opts Options) (*Crawler, error) {
 	if !isPostgres(opts.Checkpoint) {
-		return nil, badOptions("only a crawl in PostgreSQL can be joined: --checkpoint must start with postgres://")
+		return nil, badOptions("only a crawl in PostgreSQL can be joined: Options.Checkpoint must start with postgres://")
 	}
 	return build(opts, func(c *Crawler) error { return c.join(ctx) })
 }
@@ -87,7 +86,7 @@ func (c *Crawler) begin(ctx context.Context) error {
 	}
 	entries := make([]store.Entry, len(start))
 	for i, request := range start {
-		if entries[i], err = (errand{Request: request, Start: true}).entry(); err != nil {
+		if entries[i], err = (queued{Request: request, Start: true}).entry(); err != nil {
 			return optionsError{err}
 		}
 	}
@@ -109,8 +108,7 @@ func (c *Crawler) join(ctx context.Context) (err error) {
 	for _, url := range c.settings.Start {
 		c.loader.Identity().Trust(url)
 	}
-	c.cookies, err = newCookieKeeper(c.loader.Identity().Jar, nil)
-	return err
+	return nil
 }
 
 func (c *Crawler) openLoader() error {
@@ -118,7 +116,7 @@ func (c *Crawler) openLoader() error {
 	if err != nil {
 		return optionsError{err}
 	}
-	c.loader, c.closers = backstage.Open(loader), append(c.closers, loader.Close)
+	c.loader, c.closers = (*pageload.Loader)(loader), append(c.closers, loader.Close)
 	return nil
 }
 
@@ -183,7 +181,7 @@ func (c *Crawler) checkResume(ctx context.Context, job store.Job) error {
 	}
 	if before != nil {
 		if !c.options.Resume {
-			return badOptions("the checkpoint already holds a crawl: add --resume to go on with it, or name a new one")
+			return badOptions("the checkpoint already holds a crawl: add Options.Resume to go on with it, or name a new one")
 		}
 		stored, err := readSettings(before)
 		if err != nil {
@@ -196,10 +194,7 @@ func (c *Crawler) checkResume(ctx context.Context, job store.Job) error {
 	} else if c.options.Resume {
 		c.options.Logger.Warn("the checkpoint holds no crawl to resume, so this one starts from the beginning")
 	}
-	cookies, err := c.queue.Cookies(ctx)
-	if err == nil {
-		c.cookies, err = newCookieKeeper(c.loader.Identity().Jar, cookies)
-	}
+	c.queue, err = keepCookies(ctx, c.queue, c.loader.Identity().Jar)
 	return err
 }
 

@@ -2,10 +2,13 @@ package crawl_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log"
 	"net/http"
 	"net/http/httptest"
+
+	"github.com/chromedp/chromedp"
 
 	"github.com/yoink-browser/yoink/crawl"
 	"github.com/yoink-browser/yoink/extract"
@@ -48,4 +51,39 @@ func Example() {
 	// Output:
 	// 0 "" map[]
 	// 1 "product" map[price:€24]
+}
+
+// A handler can hand the page's tab to chromedp.
+func ExamplePage_Tab() {
+	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		_, _ = fmt.Fprint(w, `<!doctype html><button onclick="this.textContent = 'In stock'">Check</button>`)
+	}))
+	defer site.Close()
+
+	checkStock := func(ctx context.Context, page *crawl.Page) error {
+		tab, err := page.Tab(ctx)
+		if err != nil {
+			return err
+		}
+		if err := chromedp.Do(tab, chromedp.Click("button")); err != nil {
+			return err
+		}
+		stock, _, err := page.Text(ctx, "button")
+		return errors.Join(err, page.Save("stock", stock))
+	}
+
+	ctx := context.Background()
+	crawler, err := crawl.New(ctx, crawl.Options{StartURLs: []string{site.URL}, Router: crawl.Router{Default: checkStock}})
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer crawler.Close()
+	err = crawler.Run(ctx, func(record *crawl.Record) error {
+		fmt.Println(record.Data["stock"])
+		return nil
+	})
+	if err != nil {
+		log.Print(err)
+	}
+	// Output: In stock
 }

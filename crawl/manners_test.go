@@ -30,7 +30,7 @@ func TestRobotsRulesAreReadThroughARedirect(t *testing.T) {
 
 func TestABrokenRobotsFileForbidsEverything(t *testing.T) {
 	site := New(t, Pages{"/robots.txt": Reply(500, ""), "/": "front"})
-	crawlSite(t, site, crawl.Options{Retries: new(0)}).wantError(t, "/", "--ignore-robots")
+	crawlSite(t, site, crawl.Options{Retries: new(0)}).wantError(t, "/", "Options.IgnoreRobots")
 	equal(t, "requests", len(site.Hits("/")), 0)
 }
 

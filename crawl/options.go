@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"log/slog"
 	"math"
+	"time"
 
 	"github.com/yoink-browser/yoink/extract"
 	"github.com/yoink-browser/yoink/filters"
@@ -47,9 +48,12 @@ type Options struct {
 	Rate float64
 	// Retries is how often a page is tried again after a network fault, 408, 429, 5xx or a handler's error.
 	// Nil means DefaultRetries.
-	Retries      *int
-	IgnoreRobots bool
-	Load         load.Options
+	Retries *int
+	// HandlerTimeout ends a handler's context and its Tab, and costs the page one attempt.
+	// The default is 10 minutes, or ten times Load.Browser.Timeout if that is more.
+	HandlerTimeout time.Duration
+	IgnoreRobots   bool
+	Load           load.Options
 
 	// SaveHTML fills Record.HTML, and Explain fills Record.Dropped.
 	SaveHTML, Explain bool
@@ -82,21 +86,23 @@ func (o Options) withDefaults() (Options, error) {
 	}
 	switch {
 	case o.MaxDepth != nil && *o.MaxDepth < 0:
-		return o, badOptions("--depth %d is negative: the start is 0, and leaving it out means no limit", *o.MaxDepth)
+		return o, badOptions("Options.MaxDepth %d is negative: the start is 0, and leaving it out means no limit", *o.MaxDepth)
 	case o.MaxPages < 0:
-		return o, badOptions("--max-pages %d is negative: 0 means no limit", o.MaxPages)
+		return o, badOptions("Options.MaxPages %d is negative: 0 means no limit", o.MaxPages)
 	case o.Concurrency < 0:
-		return o, badOptions("--concurrency %d is negative: 0 fits it to the machine", o.Concurrency)
+		return o, badOptions("Options.Concurrency %d is negative: 0 fits it to the machine", o.Concurrency)
 	case o.Rate < 0 || math.IsNaN(o.Rate):
-		return o, badOptions("--rate %v is not a number of pages a second: 0 means no limit", o.Rate)
+		return o, badOptions("Options.Rate %v is not a number of pages a second: 0 means no limit", o.Rate)
+	case o.HandlerTimeout < 0:
+		return o, badOptions("Options.HandlerTimeout %v is negative", o.HandlerTimeout)
 	case *o.Retries < 0:
-		return o, badOptions("--retries %d is negative", *o.Retries)
+		return o, badOptions("Options.Retries %d is negative", *o.Retries)
 	case o.Resume && o.Checkpoint == "":
-		return o, badOptions("--resume needs the --checkpoint to resume from")
+		return o, badOptions("Options.Resume needs the Options.Checkpoint to resume from")
 	case o.BaseURL != "" && o.Folder == "":
-		return o, badOptions("--base-url is only for crawling a folder, where it says where the app is published")
+		return o, badOptions("Options.BaseURL is only for crawling a folder, where it says where the app is published")
 	case o.Folder != "" && o.Checkpoint != "" && o.BaseURL == "":
-		return o, badOptions("a folder is served on a new port each time, so --checkpoint needs --base-url to give its pages lasting addresses")
+		return o, badOptions("a folder is served on a new port each time, so Options.Checkpoint needs Options.BaseURL to give its pages lasting addresses")
 	case o.Folder != "" && isPostgres(o.Checkpoint):
 		return o, badOptions("other machines can't reach a folder: serve it, and crawl its URL")
 	}
@@ -105,6 +111,7 @@ func (o Options) withDefaults() (Options, error) {
 	}
 	o.Strategy = cmp.Or(o.Strategy, filters.SameHostname)
 	o.Concurrency = cmp.Or(o.Concurrency, machine.Concurrency())
+	o.HandlerTimeout = cmp.Or(o.HandlerTimeout, max(10*time.Minute, 10*o.Load.Browser.Timeout))
 	o.Logger = cmp.Or(o.Logger, slog.New(slog.DiscardHandler))
 	return o, nil
 }

@@ -11,9 +11,8 @@ import (
 	"github.com/yoink-browser/yoink/browser"
 	"github.com/yoink-browser/yoink/extract"
 	"github.com/yoink-browser/yoink/filters"
+	"github.com/yoink-browser/yoink/internal/engine/pageload"
 	"github.com/yoink-browser/yoink/internal/engine/store"
-	"github.com/yoink-browser/yoink/internal/enough"
-	"github.com/yoink-browser/yoink/load"
 	"github.com/yoink-browser/yoink/selectors"
 )
 
@@ -23,9 +22,12 @@ type Page struct {
 	// Depth is the number of links from a start, by the shortest way known.
 	Depth int
 
-	loaded *load.Page
-	step   *step
-	out    *outcome
+	loaded *pageload.Page
+	// handling ends when the handler is out of time.
+	handling context.Context
+	isStart  bool
+	step     *step
+	out      *findings
 	// listed has the keys of the record's links.
 	listed map[string]bool
 }
@@ -34,16 +36,31 @@ type Page struct {
 func (p *Page) URL() string { return p.loaded.URL() }
 
 // StatusCode returns the HTTP status.
-func (p *Page) StatusCode() int { return p.loaded.StatusCode() }
+func (p *Page) StatusCode() int { return p.loaded.Response().Status }
 
 // Header returns the response's headers.
-func (p *Page) Header() http.Header { return p.loaded.Header() }
+func (p *Page) Header() http.Header { return p.loaded.Response().Header }
 
 // Content returns the title, text and metadata that the record gets.
-func (p *Page) Content(ctx context.Context) (browser.Content, error) { return p.loaded.Content(ctx) }
+func (p *Page) Content(ctx context.Context) (browser.Content, error) {
+	read, err := p.loaded.Content(ctx)
+	return browser.Content{Title: read.Title, Text: read.Text, Metadata: read.Metadata()}, err
+}
+
+// HTML returns the page's markup, after its scripts if it is rendered.
+func (p *Page) HTML(ctx context.Context) (string, error) { return p.loaded.HTML(ctx) }
 
 // Tab returns a context on which chromedp's actions run in the page's tab. The page is loaded in full if it has not been.
-func (p *Page) Tab(ctx context.Context) (context.Context, error) { return p.loaded.Tab(ctx) }
+// The context ends when the handler is out of time.
+func (p *Page) Tab(ctx context.Context) (context.Context, error) {
+	lent, err := p.loaded.Tab(ctx)
+	if err != nil {
+		return nil, err
+	}
+	lent, cancel := context.WithCancel(lent)
+	context.AfterFunc(p.handling, cancel)
+	return lent, nil
+}
 
 // Screenshot is browser.Page's. The page is loaded in full if it has not been.
 func (p *Page) Screenshot(ctx context.Context, selector *selectors.Selector, attribute string, kept []string) ([]byte, error) {
@@ -52,7 +69,7 @@ func (p *Page) Screenshot(ctx context.Context, selector *selectors.Selector, att
 
 // Matches yields the attribute of each selected element as it is written, or with an empty attribute their text.
 func (p *Page) Matches(ctx context.Context, selector *selectors.Selector, attribute string) iter.Seq2[selectors.Match, error] {
-	return p.loaded.Matches(ctx, selector, attribute)
+	return p.loaded.Matches(ctx, selector, attribute, nil)
 }
 
 // Text returns the text of the selector's first match, and whether there is one.
@@ -82,7 +99,7 @@ func (p *Page) Save(name string, value any) error {
 
 // ExtractLinks returns the page's links that pass opts and the crawl's filter. It enqueues none.
 func (p *Page) ExtractLinks(ctx context.Context, opts extract.Options) ([]*extract.Request, error) {
-	return extract.Links(ctx, p.loaded, p.observed(opts))
+	return extract.Links(ctx, linkSource{p, func() bool { return true }}, p.observed(opts))
 }
 
 // EnqueueLinks queues the page's links that pass opts and the crawl's rules. opts.Limit counts those that are new to the queue.
@@ -93,34 +110,42 @@ func (p *Page) EnqueueLinks(ctx context.Context, opts extract.Options) error {
 	batch := found{Batch: store.Batch{Limit: opts.Limit}}
 	opts.Limit = 0
 	opts = p.observed(opts)
-	ctx, drawNoMore := enough.With(ctx)
 	fresh := 0
-	for request, err := range extract.All(ctx, p.loaded, opts) {
+	source := linkSource{p, func() bool { return batch.Limit == 0 || fresh < batch.Limit }}
+	for request, err := range extract.All(ctx, source, opts) {
 		if err != nil {
 			return err
 		}
-		if reason := p.step.scope.judge(ctx, request); reason != "" {
+		if reason := p.step.scope.Judge(ctx, request); reason != "" {
 			opts.OnDrop(extract.Drop{Request: request, Reason: reason})
 			continue
 		}
-		if err := batch.add(errand{Request: request, Strategy: opts.Strategy}); err != nil {
+		if err := batch.add(queued{Request: request, Strategy: opts.Strategy}); err != nil {
 			return err
 		}
 		if fresh >= batch.Limit {
 			continue
 		}
-		queued, err := p.step.isQueued(ctx, request.UniqueKey)
+		known, err := p.step.isQueued(ctx, request.UniqueKey)
 		if err != nil {
 			return err
 		}
-		if !queued {
-			if fresh++; fresh == batch.Limit {
-				drawNoMore()
-			}
+		if !known {
+			fresh++
 		}
 	}
 	p.out.found = append(p.out.found, batch)
 	return nil
+}
+
+// A linkSource is a page that scrolls and clicks only while both the crawl and package extract want more.
+type linkSource struct {
+	*Page
+	wantsMore func() bool
+}
+
+func (s linkSource) MatchesWhile(ctx context.Context, selector *selectors.Selector, attribute string, wantsMore func() bool) iter.Seq2[selectors.Match, error] {
+	return s.loaded.Matches(ctx, selector, attribute, func() bool { return s.wantsMore() && wantsMore() })
 }
 
 // AddOptions narrow what AddRequests queues.
@@ -145,9 +170,9 @@ func (p *Page) AddRequests(ctx context.Context, requests []*extract.Request, opt
 		if err != nil {
 			return err
 		}
-		if reason := p.step.scope.judgeFrom(ctx, p.URL(), request, opts.Strategy, opts.Filter); reason != "" {
+		if reason := p.step.scope.JudgeFrom(ctx, p.URL(), request, opts.Strategy, opts.Filter); reason != "" {
 			p.out.drop(request.URL, reason)
-		} else if err := batch.add(errand{Request: request, Strategy: opts.Strategy}); err != nil {
+		} else if err := batch.add(queued{Request: request, Strategy: opts.Strategy}); err != nil {
 			return err
 		}
 	}

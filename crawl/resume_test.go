@@ -33,11 +33,11 @@ func TestACheckpointRefusesAnotherCrawl(t *testing.T) {
 	crawlSite(t, site, first)
 	first.Resume = true
 	for named, change := range map[string]func(*crawl.Options){
-		"--resume":   func(o *crawl.Options) { o.Resume = false },
-		"--depth":    func(o *crawl.Options) { o.MaxDepth = new(1) },
-		"--strategy": func(o *crawl.Options) { o.Strategy = "all" },
-		"start URLs": func(o *crawl.Options) { o.StartURLs = []string{site.URL + "/other"} },
-		"patterns":   func(o *crawl.Options) { o.Job = map[string]string{"patterns": "x"} },
+		"Options.Resume":   func(o *crawl.Options) { o.Resume = false },
+		"Options.MaxDepth": func(o *crawl.Options) { o.MaxDepth = new(1) },
+		"Options.Strategy": func(o *crawl.Options) { o.Strategy = "all" },
+		"start URLs":       func(o *crawl.Options) { o.StartURLs = []string{site.URL + "/other"} },
+		"patterns":         func(o *crawl.Options) { o.Job = map[string]string{"patterns": "x"} },
 	} {
 		opts := first
 		change(&opts)

@@ -2,13 +2,10 @@ package crawl
 
 import (
 	"context"
-	"errors"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
+	"github.com/yoink-browser/yoink/internal/engine/pipeline"
 	"github.com/yoink-browser/yoink/internal/engine/store"
-	"github.com/yoink-browser/yoink/internal/visit"
 )
 
 // deliveryInterval paces the look for records that other machines have written.
@@ -20,7 +17,7 @@ const deliveryInterval = 200 * time.Millisecond
 func (c *Crawler) Run(ctx context.Context, each func(*Record) error) error {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	committed := make(chan struct{}, 1)
+	committed := make(store.Signal, 1)
 	delivered := make(chan error, 1)
 	go func() {
 		err := c.deliver(context.WithoutCancel(ctx), each, committed)
@@ -29,7 +26,8 @@ func (c *Crawler) Run(ctx context.Context, each func(*Record) error) error {
 		}
 		delivered <- err
 	}()
-	err := c.work(ctx, committed)
+	o := c.options
+	err := pipeline.Run(ctx, c.queue, newStep(ctx, c, committed).take, pipeline.Options{Concurrency: o.Concurrency, Retries: *o.Retries, Rate: o.Rate, Logger: o.Logger})
 	close(committed)
 	if deliveryErr := <-delivered; deliveryErr != nil {
 		return deliveryErr
@@ -67,61 +65,4 @@ func (c *Crawler) deliver(ctx context.Context, each func(*Record) error, committ
 		case <-ticker.C:
 		}
 	}
-}
-
-// work claims tasks as the gate has room for them, and takes a step for each.
-func (c *Crawler) work(ctx context.Context, committed chan<- struct{}) error {
-	gate := newGate(c.options, c.loader.Hurry)
-	step := newStep(ctx, c, gate)
-	group, ctx := errgroup.WithContext(ctx)
-	group.Go(func() error {
-		for turn := 0; ; turn++ {
-			task, err := c.queue.Claim(ctx, gate)
-			if errors.Is(err, store.ErrDrained) {
-				return nil
-			}
-			if err != nil {
-				return err
-			}
-			slot := gate.slot(task.Host)
-			group.Go(func() error {
-				defer slot.end()
-				err := c.finish(ctx, task, step.take(ctx, task, visit.Terms{Slot: slot, Turn: turn}))
-				select {
-				case committed <- struct{}{}:
-				default:
-				}
-				return err
-			})
-		}
-	})
-	return group.Wait()
-}
-
-// finish tells the queue how a task ended.
-func (c *Crawler) finish(ctx context.Context, task *store.Task, out *outcome) error {
-	if ctx.Err() != nil || out.fatal != nil {
-		limited, cancel := context.WithTimeout(context.WithoutCancel(ctx), 2*time.Second)
-		defer cancel()
-		// If this fails, the task is claimed again all the same, only later.
-		_ = c.queue.Release(limited, task)
-		return out.fatal
-	}
-	var err error
-	if out.pause > 0 {
-		err = c.queue.Pause(ctx, task.Host, out.pause)
-	}
-	switch {
-	case err != nil:
-	case out.retryAfter > 0:
-		err = c.queue.Retry(ctx, task, out.retryAfter)
-	default:
-		err = c.cookies.during(func(cookies []byte) error {
-			return c.queue.Commit(ctx, task, out.result(cookies, c.options.Explain))
-		})
-	}
-	if errors.Is(err, store.ErrStale) {
-		return nil
-	}
-	return err
 }

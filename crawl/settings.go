@@ -95,12 +95,12 @@ func readSettings(job *store.Job) (settings, error) {
 // scope lists what decides which pages are crawled, by the names that a user knows.
 func (s settings) scope(maxDepth int) map[string]string {
 	scope := map[string]string{
-		"the start URLs": fmt.Sprint(s.Start), "--depth": "none", "--strategy": string(s.Strategy),
-		"--keep-fragments": fmt.Sprint(s.KeepFragments), "--sitemap": fmt.Sprint(s.Sitemap),
-		"--allow-private": fmt.Sprint(s.AllowPrivate), "--ignore-robots": fmt.Sprint(s.IgnoreRobots),
+		"the start URLs": fmt.Sprint(s.Start), "Options.MaxDepth": "none", "Options.Strategy": string(s.Strategy),
+		"Options.KeepFragments": fmt.Sprint(s.KeepFragments), "Options.Sitemap": fmt.Sprint(s.Sitemap),
+		"Options.AllowPrivate": fmt.Sprint(s.AllowPrivate), "Options.IgnoreRobots": fmt.Sprint(s.IgnoreRobots),
 	}
 	if maxDepth >= 0 {
-		scope["--depth"] = fmt.Sprint(maxDepth)
+		scope["Options.MaxDepth"] = fmt.Sprint(maxDepth)
 	}
 	maps.Copy(scope, s.Job)
 	return scope

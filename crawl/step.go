@@ -5,153 +5,160 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"log/slog"
 	"net/http"
-	"time"
 
+	"github.com/yoink-browser/yoink/filters"
+	"github.com/yoink-browser/yoink/internal/engine/chrome/process"
+	"github.com/yoink-browser/yoink/internal/engine/fetch"
+	"github.com/yoink-browser/yoink/internal/engine/pageload"
+	"github.com/yoink-browser/yoink/internal/engine/pipeline"
+	"github.com/yoink-browser/yoink/internal/engine/scope"
 	"github.com/yoink-browser/yoink/internal/engine/store"
-	"github.com/yoink-browser/yoink/internal/visit"
 	"github.com/yoink-browser/yoink/internal/web/weburl"
-	"github.com/yoink-browser/yoink/load"
 )
-
-// handlerTimeout is the least time that a handler's context gives it.
-const handlerTimeout = 10 * time.Minute
-
-// noticeableWait is the shortest wait that is explained, so that a polite crawl does not look like a hung one.
-const noticeableWait = time.Second
 
 // A step takes one Request, and returns its page's record and new Requests. Every kind of queue drives the same one.
 type step struct {
-	options Options
-	loader  pageLoader
-	scope   *scope
-	gate    *gate
-	log     *slog.Logger
+	options   Options
+	loader    *pageload.Loader
+	scope     *scope.Scope
+	pacer     *fetch.Pacer
+	committed store.Signal
 	// isQueued reports whether a key is known already, so that a limit on new Requests can stop the scrolling.
 	isQueued func(ctx context.Context, key string) (bool, error)
 }
 
-func newStep(ctx context.Context, c *Crawler, gate *gate) *step {
-	return &step{
-		options: c.options, loader: c.loader, gate: gate, log: c.options.Logger,
-		scope: newScope(ctx, c.options, c.settings, c.loader), isQueued: c.queue.Has,
+func newStep(ctx context.Context, c *Crawler, committed store.Signal) *step {
+	o := c.options
+	rules := scope.Options{
+		Start: c.settings.Start, Filter: o.Filter, LoggedIn: c.settings.LoggedIn,
+		AllowPrivate: o.AllowPrivate || o.Folder != "", IgnoreRobots: o.IgnoreRobots, Logger: o.Logger,
 	}
+	return &step{o, c.loader, scope.New(ctx, rules, c.loader), fetch.NewPacer(), committed, c.queue.Has}
 }
 
-// take makes one attempt at a task.
-func (s *step) take(ctx context.Context, task *store.Task, terms visit.Terms) *outcome {
-	var e errand
-	if err := json.Unmarshal(task.Request, &e); err != nil || e.Request == nil {
-		return &outcome{fatal: fmt.Errorf("a request in the checkpoint is damaged: %w", err)}
+// take makes one attempt at a job.
+func (s *step) take(ctx context.Context, job pipeline.Job) pipeline.Outcome {
+	var e queued
+	if err := json.Unmarshal(job.Task.Request, &e); err != nil || e.Request == nil {
+		return pipeline.Outcome{Fatal: fmt.Errorf("a request in the checkpoint is damaged: %w", err)}
 	}
-	out := &outcome{record: newRecord(e.Request)}
-	err := s.attempt(ctx, task, e, terms, out)
-	if _, noBrowser := errors.AsType[*visit.StartError](err); noBrowser {
-		return &outcome{fatal: err}
+	visit := pageload.Visit{Request: e.Request, Spec: s.loader.Spec(), Guard: s.guard(ctx, e, job), Document: job.Document, InFull: job.InFull}
+	if job.Sample != nil {
+		return pipeline.Outcome{Agreed: s.loader.Check(ctx, visit, job.Sample)}
 	}
-	if err != nil {
-		s.fail(task, e, out, err)
-	}
-	if e.Start && s.options.Sitemap && out.retryAfter == 0 {
-		s.findSitemaps(ctx, out)
-	}
-	return out
-}
-
-func (s *step) attempt(ctx context.Context, task *store.Task, e errand, terms visit.Terms, out *outcome) error {
-	rules, err := s.scope.robots.rulesFor(ctx, e.Request.URL)
-	if err != nil {
-		return err
-	}
-	if delay := rules.Delay(); s.gate.setDelay(task.Host, delay) && delay >= noticeableWait {
-		s.log.Info(fmt.Sprintf("the robots.txt of %s asks for %v between pages", task.Host, delay))
-	}
-	s.gate.awaitTurn(ctx, task.Host)
-	terms.Guard = s.scope.guard(ctx, e)
-	terms.Sending = func() { s.gate.pace(ctx, task.Host) }
+	out := &findings{record: newRecord(e.Request)}
+	var verdict pageload.Verdict
+	rules, err := s.scope.Robots.RulesFor(ctx, e.Request.URL)
 	switch {
+	case err != nil:
+	case job.CrawlDelay == nil || *job.CrawlDelay != rules.Delay():
+		return pipeline.Outcome{CrawlDelay: new(rules.Delay())}
 	case e.Sitemap:
-		out.record = nil
-		return s.readSitemap(ctx, e, terms.Guard, out)
+		err = s.readSitemap(ctx, e, visit.Guard, out)
 	case rules.Allows(e.Request.URL):
+		err = pageload.DespiteLostBrowsers(func() (err error) {
+			*out = findings{record: newRecord(e.Request)}
+			verdict, err = s.visit(ctx, visit, &Page{Request: e.Request.Clone(), Depth: job.Task.Depth, step: s, out: out, isStart: e.Start})
+			return err
+		})
 	case e.Start:
-		return errors.New("robots.txt forbids this page: --ignore-robots goes there all the same")
+		err = ErrRobots
 	default:
 		// The link was found before this host's rules were known.
 		out.record = nil
 		out.drop(e.Request.URL, ReasonRobots)
-		return nil
 	}
-	var warnings []string
-	err = s.loader.Visit(ctx, e.Request, terms, func(loaded *load.Page) error {
-		*out = outcome{record: newRecord(e.Request)}
-		err := s.read(ctx, &Page{Request: e.Request.Clone(), Depth: task.Depth, loaded: loaded, step: s, out: out}, e.Start)
-		warnings = loaded.Warnings()
-		return err
-	})
-	for _, warning := range warnings {
-		s.log.Warn(warning, "url", e.Request.URL)
+	if _, noBrowser := errors.AsType[*process.StartError](err); noBrowser {
+		return pipeline.Outcome{Fatal: err}
 	}
-	if status := out.record.StatusCode; status != 0 {
-		s.gate.answered(task.Host, status == http.StatusTooManyRequests || status == http.StatusServiceUnavailable)
+	if e.Sitemap {
+		out.record = nil
 	}
-	return err
+	if err != nil {
+		out.fail(err)
+	}
+	if e.Start && s.options.Sitemap {
+		s.findSitemaps(ctx, out)
+	}
+	return pipeline.Outcome{
+		Result: out.result(s.options.Explain), Verdict: verdict, Err: err, Retriable: isRetriable(err),
+		Committed: func() { s.report(ctx, e, out, err) },
+	}
+}
+
+func (s *step) guard(ctx context.Context, e queued, job pipeline.Job) (guard fetch.Guard) {
+	switch {
+	case e.Sitemap:
+		guard = s.scope.PrivateGuard(ctx)
+	case e.Start:
+		guard = s.scope.Guard(ctx, e.Request.URL, filters.All, nil)
+	default:
+		guard = s.scope.Guard(ctx, e.Request.URL, e.Strategy, s.options.Filter)
+	}
+	if job.Interval > 0 {
+		guard.Pace = func() { s.pacer.Wait(ctx, job.Task.Host, job.Interval) }
+	}
+	return guard
+}
+
+func (s *step) visit(ctx context.Context, visit pageload.Visit, page *Page) (pageload.Verdict, error) {
+	loaded, hold, err := s.loader.Open(ctx, visit)
+	if loaded == nil {
+		return pageload.Verdict{Hold: hold}, err
+	}
+	defer loaded.Close()
+	page.loaded = loaded
+	err = s.read(ctx, page)
+	page.out.warnings = loaded.Warnings()
+	return loaded.Conclude(ctx, err)
 }
 
 // read fills the record, and runs the page's handler.
-func (s *step) read(ctx context.Context, page *Page, isStart bool) error {
-	loaded, record := page.loaded, page.out.record
+func (s *step) read(ctx context.Context, page *Page) error {
+	loaded, record, response := page.loaded, page.out.record, page.loaded.Response()
 	content, err := loaded.Content(ctx)
 	if err != nil {
 		return err
 	}
-	record.FinalURL, record.StatusCode, record.Rendered = loaded.URL(), loaded.StatusCode(), loaded.Rendered()
-	record.describe(content.Title, content.Text, content.Metadata)
+	record.FinalURL, record.StatusCode, record.Rendered = loaded.URL(), response.Status, string(loaded.Rendered())
+	record.Title, record.Text, record.Metadata = content.Title, content.Text, content.Metadata()
 	if s.options.SaveHTML {
 		if record.HTML, err = loaded.HTML(ctx); err != nil {
 			return err
 		}
 	}
-	if record.StatusCode >= http.StatusBadRequest {
-		return newStatusError(record.StatusCode, loaded.Header())
+	if response.Status >= http.StatusBadRequest {
+		return fetch.NewStatusError(response.Status, response.Header)
 	}
 	if !loaded.IsHTML() {
 		return nil
 	}
-	limited, cancel := context.WithTimeout(ctx, max(handlerTimeout, 10*s.options.Load.Browser.Timeout))
-	defer cancel()
-	if err := s.options.Router.route(limited, page); err != nil {
+	if err := s.options.Router.route(ctx, page, s.options.HandlerTimeout); err != nil {
 		return &handlerError{err}
 	}
-	record.Rendered, record.Incomplete = loaded.Rendered(), loaded.Incomplete()
-	if isStart {
-		hints, _ := loaded.Hints(ctx) // the page has been read, and stands without them
-		for _, hint := range hints {
-			s.log.Info(hint, "url", record.URL, "hint", true)
-		}
+	record.Rendered, record.Incomplete = string(loaded.Rendered()), loaded.Incomplete()
+	if page.isStart {
+		page.out.hints, _ = loaded.Hints(ctx) // the page has been read, and stands without them
 	}
 	return nil
 }
 
-// fail turns an outcome into a retry, or into the record of a failed page. What its handler did is dropped.
-func (s *step) fail(task *store.Task, e errand, out *outcome, err error) {
-	out.found, out.dropped = nil, nil
-	if out.retryAfter, out.pause = retryDelay(err, task.Attempts); task.Attempts >= *s.options.Retries {
-		out.retryAfter = 0
+// report says what there is to say of a task, once its outcome is final.
+func (s *step) report(ctx context.Context, e queued, out *findings, err error) {
+	s.committed.Send()
+	log := s.options.Logger
+	for _, warning := range out.warnings {
+		log.Warn(warning, "url", e.Request.URL)
 	}
-	if out.pause >= noticeableWait {
-		s.log.Info(fmt.Sprintf("the server asks for a pause of %v", out.pause.Round(time.Second)), "url", e.Request.URL)
+	for _, hint := range out.hints {
+		log.Info(hint, "url", e.Request.URL, "hint", true)
 	}
 	switch {
-	case out.retryAfter > 0:
+	case err == nil:
 	case e.Sitemap:
-		out.record = nil
-		s.log.Warn("the sitemap could not be read: "+weburl.Mask(err.Error()), "url", e.Request.URL)
-	default:
-		out.record.Error, out.record.Links, out.record.Data = weburl.Mask(err.Error()), []string{}, nil
-		if refused, is := errors.AsType[*refusedRedirect](err); is {
-			out.drop(refused.url, refused.reason)
-		}
+		log.Warn("the sitemap could not be read: "+weburl.Mask(err.Error()), "url", e.Request.URL)
+	case s.options.Router.Failed != nil:
+		s.options.Router.Failed(ctx, e.Request, err)
 	}
 }

@@ -7,7 +7,6 @@ import (
 	"iter"
 	"net/http"
 
-	"github.com/yoink-browser/yoink/internal/enough"
 	"github.com/yoink-browser/yoink/selectors"
 )
 
@@ -68,8 +67,7 @@ func newExtraction(p plan, pageURL string) *extraction {
 }
 
 func (x *extraction) run(ctx context.Context, page Page, keep func(*Request) bool) error {
-	ctx, drawNoMore := enough.With(ctx)
-	for m, err := range page.Matches(ctx, x.selector, x.Attribute) {
+	for m, err := range x.matches(ctx, page) {
 		if err := cmp.Or(err, ctx.Err()); err != nil {
 			return err
 		}
@@ -84,15 +82,25 @@ func (x *extraction) run(ctx context.Context, page Page, keep func(*Request) boo
 				}
 				continue
 			}
-			if x.kept++; x.full() {
-				drawNoMore()
-			}
+			x.kept++
 			if !keep(r) || x.full() && x.OnDrop == nil {
 				return nil
 			}
 		}
 	}
 	return nil
+}
+
+// A growingPage can scroll or click for more matches, and be told when to stop.
+type growingPage interface {
+	MatchesWhile(ctx context.Context, selector *selectors.Selector, attribute string, wantsMore func() bool) iter.Seq2[selectors.Match, error]
+}
+
+func (x *extraction) matches(ctx context.Context, page Page) iter.Seq2[selectors.Match, error] {
+	if growing, is := page.(growingPage); is {
+		return growing.MatchesWhile(ctx, x.selector, x.Attribute, func() bool { return !x.full() })
+	}
+	return page.Matches(ctx, x.selector, x.Attribute)
 }
 
 func (x *extraction) full() bool { return x.Limit > 0 && x.kept == x.Limit }

@@ -10,7 +10,6 @@ import (
 	"testing"
 
 	"github.com/yoink-browser/yoink/filters"
-	"github.com/yoink-browser/yoink/internal/enough"
 	"github.com/yoink-browser/yoink/selectors"
 )
 
@@ -36,10 +35,14 @@ func pageOf(url string, hrefs ...string) *listPage {
 
 func (p *listPage) URL() string { return p.url }
 
-func (p *listPage) Matches(ctx context.Context, _ *selectors.Selector, _ string) iter.Seq2[selectors.Match, error] {
+func (p *listPage) Matches(ctx context.Context, selector *selectors.Selector, attribute string) iter.Seq2[selectors.Match, error] {
+	return p.MatchesWhile(ctx, selector, attribute, func() bool { return true })
+}
+
+func (p *listPage) MatchesWhile(_ context.Context, _ *selectors.Selector, _ string, wantsMore func() bool) iter.Seq2[selectors.Match, error] {
 	return func(yield func(selectors.Match, error) bool) {
 		for _, m := range p.matches {
-			if p.pulled++; !enough.Reached(ctx) {
+			if p.pulled++; wantsMore() {
 				p.wanted++
 			}
 			if !yield(m, nil) {

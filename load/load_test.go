@@ -136,7 +136,7 @@ func TestSizeLimitCountsDecodedBytes(t *testing.T) {
 	site := New(t, Pages{"/": Reply(200, packed.String(), "Content-Encoding", "gzip")})
 	for _, render := range []load.Render{load.Auto, load.Always} {
 		_, err := newLoader(t, load.Options{Render: render, MaxPageSize: 100_000}).Load(t.Context(), &extract.Request{URL: site.URL})
-		if err == nil || !strings.Contains(err.Error(), "--max-page-size") {
+		if err == nil || !strings.Contains(err.Error(), "Options.MaxPageSize") {
 			t.Errorf("%s: err = %v", render, err)
 		}
 	}

@@ -3,16 +3,15 @@ package load
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"net/http"
+	"io"
 
 	"github.com/yoink-browser/yoink/browser"
 	"github.com/yoink-browser/yoink/extract"
-	"github.com/yoink-browser/yoink/internal/backstage"
-	"github.com/yoink-browser/yoink/internal/visit"
+	"github.com/yoink-browser/yoink/internal/engine/chrome"
+	"github.com/yoink-browser/yoink/internal/engine/fetch"
+	"github.com/yoink-browser/yoink/internal/engine/pageload"
 	"github.com/yoink-browser/yoink/internal/web/folder"
-	"github.com/yoink-browser/yoink/internal/web/identity"
 	"github.com/yoink-browser/yoink/internal/web/weburl"
 )
 
@@ -28,73 +27,38 @@ const (
 	Never Render = "never"
 )
 
+// DefaultMaxPageSize is the default of Options.MaxPageSize, 64 MiB.
+const DefaultMaxPageSize = fetch.DefaultMaxSize
+
 // Options configure a Loader. The zero value works.
 type Options struct {
 	Render Render
-	// MaxPageSize limits a document's decoded size in bytes. The default is 64 MiB.
+	// MaxPageSize limits a document's decoded size in bytes.
 	MaxPageSize int64
 	// Browser configures the browser. Its Timeout and Identity apply to plain HTTP too.
 	Browser browser.Options
 }
 
 // A Loader loads pages. It is safe for concurrent use.
-type Loader struct {
-	crawlDoor
-	options   Options
-	identity  *identity.Identity
-	transport *http.Transport
-	browser   *browser.Browser
-	// openTab shows a page in the browser.
-	openTab func(context.Context, *visit.Plan) (*browser.Page, error)
-	// folder stands in for its published origin, in a crawl of a folder.
-	folder *folder.Server
-	sites  sites
-}
+type Loader pageload.Loader
+
+func (l *Loader) engine() *pageload.Loader { return (*pageload.Loader)(l) }
 
 // New checks the options and reads the files that they name. It starts nothing.
 func New(opts Options) (*Loader, error) {
-	opts.Render = cmp.Or(opts.Render, Auto)
-	opts.MaxPageSize = cmp.Or(opts.MaxPageSize, visit.DefaultMaxPageSize)
-	opts.Browser.Timeout = cmp.Or(opts.Browser.Timeout, browser.DefaultTimeout)
-	switch {
+	switch opts.Render = cmp.Or(opts.Render, Auto); {
 	case opts.Render != Auto && opts.Render != Always && opts.Render != Never:
-		return nil, fmt.Errorf("--render %q is not one of auto, always, never", opts.Render)
+		return nil, fmt.Errorf("Options.Render %q is not one of auto, always, never", opts.Render)
 	case opts.MaxPageSize < 0:
-		return nil, fmt.Errorf("--max-page-size %d is negative", opts.MaxPageSize)
-	case opts.Render == Never && browserFlag(opts.Browser) != "":
-		return nil, fmt.Errorf("%s needs a browser, so it can't go with --render never", browserFlag(opts.Browser))
+		return nil, fmt.Errorf("Options.MaxPageSize %d is negative", opts.MaxPageSize)
 	}
-	id, err := identity.New(identity.Config(opts.Browser.Identity))
-	if err != nil {
-		return nil, err
-	}
-	backstage.Put(&opts.Browser, id)
+	opts.Browser.Lazy = true
 	b, err := browser.New(context.Background(), opts.Browser)
 	if err != nil {
 		return nil, err
 	}
-	l := &Loader{options: opts, identity: id, transport: newTransport(id), browser: b, openTab: backstage.Open(b)}
-	backstage.Put(l, crawlLoader{l})
-	return l, nil
-}
-
-// browserFlag names an option that only a browser can honour, if one is set.
-func browserFlag(opts browser.Options) string {
-	switch {
-	case opts.WaitFor != "":
-		return "--wait-for"
-	case opts.Click != "":
-		return "--click"
-	case opts.Explore:
-		return "--explore"
-	case opts.Images:
-		return "--screenshot"
-	case opts.Headful:
-		return "--headful"
-	case opts.Scroll:
-		return "--scroll"
-	}
-	return ""
+	l, err := pageload.New((*chrome.Browser)(b), string(opts.Render), cmp.Or(opts.MaxPageSize, DefaultMaxPageSize))
+	return (*Loader)(l), err
 }
 
 // Load returns the Request's page, which the caller must close. A status of 400 and up is no error.
@@ -106,35 +70,31 @@ func (l *Loader) Load(ctx context.Context, request *extract.Request) (*Page, err
 		return nil, err
 	}
 	request = request.Clone()
-	request.URL = l.identity.Trust(href)
-	return l.loadWith(ctx, request, l.folder)
+	request.URL = l.engine().Identity().Trust(href)
+	page, err := l.engine().Load(ctx, request, nil)
+	return wrap(page, nil, err)
 }
 
-func (l *Loader) loadWith(ctx context.Context, request *extract.Request, mount *folder.Server) (page *Page, err error) {
-	err = despiteLostBrowsers(func() error {
-		page = l.newPage(request, visit.Guard{}, mount)
-		return page.open(ctx)
-	})
+// Saved reads saved HTML. Its scripts are never run, and it makes no request. It has no URL, so give
+// extract.Options.BaseURL for its relative links.
+func (l *Loader) Saved(r io.Reader) (*Page, error) {
+	page, err := l.engine().Saved(r)
+	return wrap(page, nil, err)
+}
+
+// Folder loads the front page of a built app, which is served on loopback until the page is closed.
+// If baseURL says where the app is published, the page and its links have their published addresses.
+func (l *Loader) Folder(ctx context.Context, dir, baseURL string) (*Page, error) {
+	server, err := folder.Serve(dir, baseURL)
 	if err != nil {
 		return nil, err
 	}
-	return page, nil
-}
-
-// lostBrowserTries bounds the tries of a page that kills each browser that loads it.
-const lostBrowserTries = 6
-
-func despiteLostBrowsers(try func() error) error {
-	for range lostBrowserTries {
-		if err := try(); !errors.Is(err, visit.ErrBrowserLost) {
-			return err
-		}
-	}
-	return fmt.Errorf("the browser died or froze %d times in a row on this page", lostBrowserTries)
+	page, err := l.engine().Load(ctx, &extract.Request{URL: server.URL()}, server)
+	return wrap(page, server, err)
 }
 
 // Close stops the browser, if one was started, and closes all pages.
 func (l *Loader) Close() error {
-	l.transport.CloseIdleConnections()
-	return l.browser.Close()
+	l.engine().Close()
+	return nil
 }

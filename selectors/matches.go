@@ -45,7 +45,7 @@ func (d *Document) Matches(ctx context.Context, sel *Selector, attribute string)
 	}
 }
 
-// A matchReader turns results into Matches, as matchOf does in browser/js/select_match.js.
+// A matchReader turns results into Matches, as matchOf does in internal/engine/chrome/scripts/js/select_match.js.
 type matchReader struct {
 	tree               *dom.Tree
 	attribute, lowered string

@@ -18,7 +18,7 @@ type result struct {
 	text *string
 }
 
-// A searcher runs >> chains on one document, as browser/js/select.js does on a live one.
+// A searcher runs >> chains on one document, as internal/engine/chrome/scripts/js/select.js does on a live one.
 type searcher struct {
 	tree  *dom.Tree
 	css   *cssmatch.Matcher

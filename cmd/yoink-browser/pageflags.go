@@ -9,7 +9,6 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/yoink-browser/yoink/browser"
-	"github.com/yoink-browser/yoink/internal/app/extractjob"
 	"github.com/yoink-browser/yoink/internal/app/usage"
 	"github.com/yoink-browser/yoink/load"
 )
@@ -24,7 +23,7 @@ type pageFlags struct {
 }
 
 func (f *pageFlags) define(command *cobra.Command) {
-	f.timeout, f.maxPageSize = timeSpan(browser.DefaultTimeout), extractjob.DefaultMaxPageSize
+	f.timeout, f.maxPageSize = timeSpan(browser.DefaultTimeout), load.DefaultMaxPageSize
 	inGroup(command, "Page", func(flags *pflag.FlagSet) {
 		flags.Var(newChoice(&f.render, "auto", "auto", "always", "never"), "render", "when to use the browser: auto, always or never")
 		flags.StringVar(&f.browser.WaitFor, "wait-for", "", "also wait until this `selector` matches")

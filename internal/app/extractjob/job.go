@@ -13,6 +13,7 @@ import (
 	"github.com/yoink-browser/yoink/internal/app/selection"
 	"github.com/yoink-browser/yoink/internal/app/target"
 	"github.com/yoink-browser/yoink/internal/app/usage"
+	"github.com/yoink-browser/yoink/internal/engine/pageload"
 	"github.com/yoink-browser/yoink/load"
 )
 
@@ -59,7 +60,7 @@ func New(opts Options, messages *console.Console) (*Job, error) {
 	for i, t := range opts.Targets {
 		// Each target's host is known before any page, since one may lead to another.
 		if t.Kind == target.URL && t.Err == nil {
-			opts.Targets[i].Name = trust(loader, t.Name)
+			opts.Targets[i].Name = (*pageload.Loader)(loader).Identity().Trust(t.Name)
 		}
 	}
 	return &Job{options: opts, selection: compiled, loader: loader, log: messages.Log}, nil

@@ -12,6 +12,7 @@ import (
 	"github.com/yoink-browser/yoink/internal/app/screenshot"
 	"github.com/yoink-browser/yoink/internal/app/summary"
 	"github.com/yoink-browser/yoink/internal/app/target"
+	"github.com/yoink-browser/yoink/internal/engine/chrome/process"
 	"github.com/yoink-browser/yoink/load"
 )
 
@@ -31,7 +32,7 @@ func (j *Job) read(ctx context.Context, t target.Target, number int) *targetResu
 	if t.Err == nil {
 		result.err = j.readInto(ctx, result, number)
 	}
-	if isBrowserLost(result.err) && t.Kind != target.Stdin {
+	if errors.Is(result.err, process.ErrLost) && t.Kind != target.Stdin {
 		result = &targetResult{target: t}
 		result.err = j.readInto(ctx, result, number)
 	}

@@ -1,4 +1,4 @@
-// Package store is what a crawl needs from the store that drives it. Requests and records are opaque here.
+// Package store holds a crawl's queue and records, in SQLite or PostgreSQL. Requests and records are opaque here.
 package store
 
 import (
@@ -14,10 +14,11 @@ type Queue interface {
 	// Begin stores the job, in place of any earlier one, and adds the start entries at depth 0, all in one step.
 	// A process that joins a crawl does not call it.
 	Begin(ctx context.Context, job Job, start []Entry) error
-	// Claim waits for an entry that the gate admits and whose host's turn it is, nearest to the start first.
-	// It never hands out more than can still get a record under Job.MaxPages. It returns ErrDrained once
-	// no process has a task in hand and nothing more can be claimed.
-	Claim(ctx context.Context, gate Gate) (*Task, error)
+	// Claim hands out each wanted host's entries, nearest to the start first, and does not wait for more.
+	// It never hands out more than can still get a record under Job.MaxPages.
+	Claim(ctx context.Context, demand Demand) (Supply, error)
+	// Changed gets a signal when Claim may answer differently.
+	Changed() <-chan struct{}
 	// Commit ends a task: its record and its new entries are stored together or not at all.
 	// It returns ErrStale if the task has been given to another worker.
 	Commit(ctx context.Context, task *Task, result Result) error
@@ -25,12 +26,12 @@ type Queue interface {
 	Retry(ctx context.Context, task *Task, after time.Duration) error
 	// Release ends a task as if it had not been claimed.
 	Release(ctx context.Context, task *Task) error
-	// Pause keeps the host's entries from being claimed, by any process, for a while.
+	// Pause keeps other processes from claiming the host's entries for a while.
 	Pause(ctx context.Context, host string, d time.Duration) error
 	// Has reports whether an entry with this key has been added.
 	Has(ctx context.Context, key string) (bool, error)
-	// Cookies returns the last Result.Cookies, or nil if this kind of queue keeps none.
-	Cookies(ctx context.Context) ([]byte, error)
+	// Cookies returns what each Result.Cookies has left, or nil if this kind of queue keeps none.
+	Cookies(ctx context.Context) (map[string][]byte, error)
 }
 
 // A Reader reads a crawl that may still be running.
@@ -70,20 +71,30 @@ type Task struct {
 	Attempts int
 }
 
-// A Gate is one process's room for more tasks.
-type Gate interface {
-	// Changed gets a signal when Full or Enter may answer differently.
-	Changed() <-chan struct{}
-	// Full reports whether Enter would refuse every host.
-	Full() bool
-	// Enter takes a place for a task on the host, if there is one. The place passes to the claimed task.
-	// interval is the least time from this claim to the host's next, by any process.
-	Enter(host string) (interval time.Duration, ok bool)
-	// Leave gives back a place for which no task was claimed after all.
-	Leave(host string)
-	// Starving tells the gate that nothing is waiting for this process, whatever the host.
-	// The tasks in hand may be waiting for that.
-	Starving()
+// A Demand is what one process can start on now.
+type Demand struct {
+	Wants []Want
+	// Full is set if the process has no slot beyond those of Wants.
+	Full bool
+}
+
+// A Want asks for one task of a host.
+type Want struct {
+	Host string
+	// Interval is the least time from this claim to the host's next, by any process.
+	Interval time.Duration
+}
+
+// A Supply answers a Demand.
+type Supply struct {
+	// Tasks has a task for each Want, or nil if its host has none now.
+	Tasks []*Task
+	// Hosts may have tasks to claim. A host is named again when it has more, after a Want for it has failed.
+	Hosts []string
+	// Starving is set if no entry waits to be claimed. Drained is set if no process has one in hand either.
+	Starving, Drained bool
+	// Recheck, unless it is 0, is how soon to ask again even if Changed stays silent.
+	Recheck time.Duration
 }
 
 // A Result is how a task ended.
@@ -92,8 +103,8 @@ type Result struct {
 	// Finish is called with the task's depth as it is known at the commit, and the fate of each entry of each batch.
 	// It may be called again if the commit is tried again.
 	Finish func(depth int, fates [][]Fate) (Final, error)
-	// Cookies is nil if they have not changed.
-	Cookies []byte
+	// Cookies has the cookies that have changed, each under a name of its own. A nil value removes one.
+	Cookies map[string][]byte
 }
 
 // A Batch is the entries that one selection found, in order. A key may repeat, within it and across batches.
@@ -144,9 +155,16 @@ type Counts struct {
 	Dropped map[string]int `json:"dropped"`
 }
 
-var (
-	// ErrDrained ends a crawl.
-	ErrDrained = errors.New("the queue is drained")
-	// ErrStale refuses the result of a task that is no longer this worker's.
-	ErrStale = errors.New("the task has been given to another worker")
-)
+// ErrStale refuses the result of a task that is no longer this worker's.
+var ErrStale = errors.New("the task has been given to another worker")
+
+// A Signal wakes its one listener. Signals that come before the listener looks count as one.
+type Signal chan struct{}
+
+// Send never waits.
+func (s Signal) Send() {
+	select {
+	case s <- struct{}{}:
+	default:
+	}
+}

@@ -30,12 +30,12 @@ type Jar struct {
 	mu      sync.Mutex
 	matcher *cookiejar.Jar
 	cookies map[CookieID]session.Cookie
-	version int
+	watches map[*Watch]bool
 }
 
 // NewJar returns an empty jar.
 func NewJar() *Jar {
-	return &Jar{matcher: newMatcher(), cookies: map[CookieID]session.Cookie{}}
+	return &Jar{matcher: newMatcher(), cookies: map[CookieID]session.Cookie{}, watches: map[*Watch]bool{}}
 }
 
 func newMatcher() *cookiejar.Jar {
@@ -106,7 +106,8 @@ func received(u *url.URL, name, value string, parsed *http.Cookie) session.Cooki
 	return c
 }
 
-func expired(c session.Cookie) bool {
+// Expired reports whether the cookie's time is over.
+func Expired(c session.Cookie) bool {
 	return c.Expires > 0 && c.Expires <= float64(time.Now().Unix())
 }
 
@@ -117,12 +118,14 @@ func (j *Jar) Add(cookies []session.Cookie) {
 	for _, c := range cookies {
 		c.Domain = canonicalDomain(c.Domain)
 		old, had := j.cookies[IDOf(c)]
-		if old == c || expired(c) && !had {
+		if old == c || Expired(c) && !had {
 			continue
 		}
-		j.version++
+		for watch := range j.watches {
+			watch.changed[IDOf(c)] = c
+		}
 		j.cookies[IDOf(c)] = c
-		if expired(c) {
+		if Expired(c) {
 			delete(j.cookies, IDOf(c))
 		}
 		j.tellMatcher(c)
@@ -154,19 +157,12 @@ func (j *Jar) tellMatcher(c session.Cookie) {
 	j.matcher.SetCookies(&url.URL{Scheme: "https", Host: host + ":443"}, []*http.Cookie{cookie})
 }
 
-// Version changes whenever the cookies do.
-func (j *Jar) Version() int {
+// All returns the cookies that have not expired, in a fixed order.
+func (j *Jar) All() []session.Cookie {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	return j.version
-}
-
-// All returns the cookies that have not expired, in a fixed order, and the version that they make up.
-func (j *Jar) All() ([]session.Cookie, int) {
-	j.mu.Lock()
-	defer j.mu.Unlock()
-	maps.DeleteFunc(j.cookies, func(_ CookieID, c session.Cookie) bool { return expired(c) })
+	maps.DeleteFunc(j.cookies, func(_ CookieID, c session.Cookie) bool { return Expired(c) })
 	return slices.SortedFunc(maps.Values(j.cookies), func(a, b session.Cookie) int {
 		return cmp.Or(cmp.Compare(a.Domain, b.Domain), cmp.Compare(a.Path, b.Path), cmp.Compare(a.Name, b.Name))
-	}), j.version
+	})
 }

@@ -54,7 +54,7 @@ func TestTheJarAgreesWithAModel(t *testing.T) {
 			return !reaches || !strings.HasPrefix(to.Path, id.Path)
 		})
 		restored := NewJar()
-		all, _ := jar.All()
+		all := jar.All()
 		restored.Add(all)
 		for _, j := range []*Jar{jar, restored} {
 			got := slices.Sorted(strings.FieldsSeq(strings.ReplaceAll(j.Header(to), ";", "")))

@@ -1,5 +1,5 @@
 // Package cssmatch runs CSS and text selectors on a parsed document, with Playwright's answers.
-// It mirrors browser/js/select_css.js and select_text.js, with cascadia in the place of Element.matches.
+// It mirrors internal/engine/chrome/scripts/js/select_css.js and select_text.js, with cascadia in the place of Element.matches.
 //
 //   - query.go: scopes and Playwright's filters
 //   - combinators.go: from one compound to the next

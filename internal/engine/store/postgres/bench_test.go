@@ -14,6 +14,7 @@ func BenchmarkQueue(b *testing.B) {
 	url := server.Database(b)
 	d := open(b, url, Options{Concurrency: 32})
 	key := func(n int) string { return fmt.Sprint("shop.example/products/item-", n) }
+	d.Width = 32
 	d.Start(-1, b.N, key(0))
 	b.ResetTimer()
 	var commits sync.WaitGroup

@@ -22,88 +22,83 @@ const (
 // A claimer is the state of Claim, which has one caller.
 type claimer struct {
 	held []*offer
-	// granted tasks have their places at the gate, and go to the next calls.
-	granted []*store.Task
 	// unsettled offers have gone back for want of a slot. They keep River from fetching until there is one.
 	unsettled []*offer
 }
 
-func (s *Queue) Claim(ctx context.Context, gate store.Gate) (*store.Task, error) {
-	s.leaving.Store(false)
-	task, err := s.claim(ctx, gate)
-	s.leaving.Store(ctx.Err() != nil)
-	return task, err
-}
+func (s *Queue) Changed() <-chan struct{} { return s.changed }
 
-func (s *Queue) claim(ctx context.Context, gate store.Gate) (*store.Task, error) {
+func (s *Queue) Claim(ctx context.Context, demand store.Demand) (supply store.Supply, err error) {
 	if s.river == nil {
 		if err := s.join(ctx); err != nil {
-			return nil, err
+			return supply, err
 		}
 	}
-	for len(s.granted) == 0 {
-		if ctx.Err() != nil {
-			return nil, context.Cause(ctx)
-		}
-		for len(s.offers) > 0 {
-			s.held = append(s.held, <-s.offers)
-		}
-		if err := s.settleOffers(ctx, gate); err != nil {
-			return nil, err
-		}
-		if len(s.granted) > 0 || len(s.offers) > 0 && !gate.Full() {
-			continue
-		}
-		if err := s.idle(ctx, gate); err != nil {
-			return nil, err
+	if supply.Tasks, err = s.settleOffers(ctx, demand); err != nil {
+		return supply, err
+	}
+	for len(s.offers) > 0 {
+		s.held = append(s.held, <-s.offers)
+	}
+	supply.Recheck = idleInterval
+	for _, o := range s.held {
+		if wait := time.Until(o.notBefore); wait > 0 {
+			supply.Recheck = min(supply.Recheck, wait)
+		} else {
+			supply.Hosts = append(supply.Hosts, o.host)
 		}
 	}
-	task := s.granted[0]
-	s.granted = s.granted[1:]
-	return task, nil
+	// While pages keep coming, the crawl is not at its end.
+	if demand.Full || slices.ContainsFunc(supply.Tasks, func(task *store.Task) bool { return task != nil }) {
+		return supply, nil
+	}
+	var t totals
+	var onOffer bool
+	const query = "SELECT max_pages, done, queued, in_hand, EXISTS (SELECT FROM yoink.entries WHERE state = 1) FROM yoink.crawl"
+	err = s.queryRow(ctx, query, nil, &t.maxPages, &t.done, &t.queued, &t.inHand, &onOffer)
+	supply.Starving, supply.Drained = !onOffer || !t.hasRoom(), t.inHand == 0 && (t.queued == 0 || !t.hasRoom())
+	return supply, err
 }
 
-// settleOffers turns the offers that the gate admits into tasks, and gives back those that should not wait here.
-func (s *Queue) settleOffers(ctx context.Context, gate store.Gate) error {
-	if !gate.Full() {
+// settleOffers turns the offers that are wanted into tasks, and gives back those that should not wait here.
+func (s *Queue) settleOffers(ctx context.Context, demand store.Demand) ([]*store.Task, error) {
+	if !demand.Full || len(demand.Wants) > 0 {
 		for _, o := range s.unsettled {
 			close(o.settled)
 		}
 		s.unsettled = nil
 	}
 	var bids []*bid
-	spares := map[string]int{}
+	byWant, spares := make([]*bid, len(demand.Wants)), map[string]int{}
 	for _, o := range s.held {
 		if time.Now().Before(o.notBefore) {
 			continue
 		}
-		interval, entered := gate.Enter(o.host)
-		switch overdue := time.Since(o.at) > holdLimit; {
-		case entered:
-			bids = append(bids, &bid{offer: o, entered: true, interval: interval})
-		case gate.Full():
-			if overdue {
-				bids = append(bids, &bid{offer: o, noSlot: true})
+		b := &bid{offer: o}
+		for i, want := range demand.Wants {
+			if !b.wanted && want.Host == o.host && byWant[i] == nil {
+				byWant[i], b.wanted, b.interval = b, true, want.Interval
 			}
-		case overdue || spares[o.host] == sparesPerHost:
-			bids = append(bids, &bid{offer: o})
-		default:
+		}
+		b.noSlot = demand.Full && !b.wanted
+		if b.wanted || time.Since(o.at) > holdLimit || !b.noSlot && spares[o.host] == sparesPerHost {
+			bids = append(bids, b)
+		} else {
 			spares[o.host]++
 		}
 	}
-	if len(bids) == 0 {
-		return nil
+	if len(bids) > 0 {
+		if err := s.grant(ctx, bids); err != nil {
+			return nil, err
+		}
 	}
-	err := s.grant(ctx, bids)
+	tasks := make([]*store.Task, len(byWant))
 	for _, b := range bids {
-		if b.entered && (err != nil || b.task == nil) {
-			gate.Leave(b.host)
-		}
-		if err == nil {
-			s.conclude(b)
+		if s.conclude(b); b.wanted {
+			tasks[slices.Index(byWant, b)] = b.task
 		}
 	}
-	return err
+	return tasks, nil
 }
 
 func (s *Queue) conclude(b *bid) {
@@ -116,49 +111,10 @@ func (s *Queue) conclude(b *bid) {
 		s.mu.Lock()
 		s.inHand[b.job] = true
 		s.mu.Unlock()
-		s.granted = append(s.granted, b.task)
 	}
 	if b.noSlot {
 		s.unsettled = append(s.unsettled, b.offer)
 	} else {
 		close(b.settled)
 	}
-}
-
-// idle notices the end of the crawl, or waits for something to change.
-func (s *Queue) idle(ctx context.Context, gate store.Gate) error {
-	if !gate.Full() {
-		var t totals
-		var onOffer bool
-		const query = "SELECT max_pages, done, queued, in_hand, EXISTS (SELECT FROM yoink.entries WHERE state = 1) FROM yoink.crawl"
-		if err := s.queryRow(ctx, query, nil, &t.maxPages, &t.done, &t.queued, &t.inHand, &onOffer); err != nil {
-			return err
-		}
-		if t.inHand == 0 && (t.queued == 0 || !t.hasRoom()) {
-			return store.ErrDrained
-		}
-		if !onOffer || !t.hasRoom() {
-			gate.Starving()
-		}
-	}
-	wait := idleInterval
-	for _, o := range s.held {
-		if o.notBefore.IsZero() {
-			continue
-		}
-		if wait = min(wait, time.Until(o.notBefore)); !time.Now().Before(o.notBefore) {
-			o.notBefore = time.Time{}
-		}
-	}
-	select {
-	case o := <-s.offers:
-		s.held = append(s.held, o)
-	case <-gate.Changed():
-	case <-s.ended:
-	case <-time.After(wait):
-	case <-ctx.Done():
-	case <-s.life.Done():
-		return errClosed
-	}
-	return nil
 }

@@ -97,10 +97,7 @@ func (s *Queue) commitGroups() {
 			}
 			close(e.done)
 		}
-		select {
-		case s.ended <- struct{}{}:
-		default:
-		}
+		s.changed.Send()
 	}
 }
 

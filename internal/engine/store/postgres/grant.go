@@ -13,11 +13,11 @@ import (
 // so that River's polling does not slow a paced host.
 const turnLead = 2 * pollInterval
 
-// A bid asks for an offer to become a task, if it has entered the gate, and otherwise gives it back.
+// A bid asks for an offer to become a task, if it is wanted, and otherwise gives it back.
 type bid struct {
 	*offer
-	entered, noSlot bool
-	interval        time.Duration
+	wanted, noSlot bool
+	interval       time.Duration
 
 	// The answer is a task, or a short wait for the host's turn, or neither if the job is gone.
 	task *store.Task
@@ -80,9 +80,9 @@ func (c *change) answer(bids []*bid, candidates map[int64]candidate) {
 		}
 		wait := max(known.wait, taken[b.host])
 		switch {
-		case known.parked && b.entered:
+		case known.parked && b.wanted:
 			b.task = &known.task
-		case !b.entered || !c.hasRoom():
+		case !b.wanted || !c.hasRoom():
 			if known.parked {
 				c.inHand--
 			}

@@ -33,7 +33,7 @@ func open(t testing.TB, url string, opts Options) *storetest.Driver {
 }
 
 func TestConformance(t *testing.T) {
-	storetest.Run(t, func(t *testing.T) storetest.Opener {
+	storetest.Run(t, true, func(t *testing.T) storetest.Opener {
 		url := server.Database(t)
 		return func() *storetest.Driver { return open(t, url, Options{}) }
 	})

@@ -4,18 +4,6 @@
 // Each host's nearest entries have a River job. A job serves for one attempt and is then deleted, so its id is the
 // proof that an attempt is the current one. Every change first locks the one row of yoink.crawl: that makes
 // limits exact, puts records in commit order, and rules out deadlocks. Changes are grouped to pay for it.
-//
-//	postgres.go  opening and closing
-//	connect.go   the pool, transactions, and riding out a restart
-//	begin.go     the schema and the job
-//	river.go     River's client, whose Work offers jobs to Claim
-//	claim.go     matching offers with the gate
-//	grant.go     the database's side of a claim: room and hosts' turns
-//	jobs.go      making and withdrawing River jobs
-//	commit.go    ending tasks, in groups
-//	ledger.go    fates and depths within one transaction
-//	lease.go     heartbeats, and taking back what dead workers held
-//	read.go      records, counts and the job
 package postgres
 
 import (
@@ -67,7 +55,7 @@ type Queue struct {
 
 	// sawCrawl is set once this process knows that a crawl has begun.
 	sawCrawl atomic.Bool
-	// leaving is set while the last Claim was interrupted. Then nobody wants to wait for a lost database.
+	// leaving is set once the run is interrupted. Then nobody wants to wait for a lost database.
 	leaving atomic.Bool
 	// outage is set while the database does not answer.
 	outage atomic.Bool
@@ -75,8 +63,7 @@ type Queue struct {
 	river   *river.Client[pgx.Tx]
 	offers  chan *offer
 	endings chan *ending
-	// ended tells Claim that a task has ended.
-	ended chan struct{}
+	changed store.Signal
 	claimer
 
 	mu sync.Mutex
@@ -92,7 +79,7 @@ func Open(ctx context.Context, url string, opts Options) (store.Queue, error) {
 		lease:    cmp.Or(opts.lease, defaultLease),
 		prefetch: min(max(opts.Concurrency, 4), 256),
 		endings:  make(chan *ending),
-		ended:    make(chan struct{}, 1),
+		changed:  make(store.Signal, 1),
 		inHand:   map[int64]bool{},
 	}
 	s.offers = make(chan *offer, s.prefetch)

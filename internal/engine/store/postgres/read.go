@@ -44,7 +44,7 @@ func (s *Queue) Job(ctx context.Context) (*store.Job, error) {
 }
 
 // Cookies returns nil: a shared database is no place for them.
-func (s *Queue) Cookies(context.Context) ([]byte, error) { return nil, nil }
+func (s *Queue) Cookies(context.Context) (map[string][]byte, error) { return nil, nil }
 
 func (s *Queue) Counts(ctx context.Context) (store.Counts, error) {
 	counts := store.Counts{Dropped: map[string]int{}}

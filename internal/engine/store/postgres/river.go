@@ -38,6 +38,7 @@ func (s *Queue) work(_ context.Context, job *river.Job[pageArgs]) error {
 	o := &offer{job: job.ID, host: job.Args.Host, at: time.Now(), settled: make(chan struct{})}
 	select {
 	case s.offers <- o:
+		s.changed.Send()
 	case <-s.life.Done():
 	}
 	select {
@@ -49,6 +50,7 @@ func (s *Queue) work(_ context.Context, job *river.Job[pageArgs]) error {
 
 // join makes the process a worker, at its first Claim.
 func (s *Queue) join(ctx context.Context) error {
+	context.AfterFunc(ctx, func() { s.leaving.Store(true) })
 	workers := river.NewWorkers()
 	river.AddWorker(workers, river.WorkFunc(s.work))
 	client, err := river.NewClient(riverpgxv5.New(s.pool), &river.Config{

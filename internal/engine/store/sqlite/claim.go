@@ -1,179 +1,120 @@
 package sqlite
 
 import (
-	"cmp"
 	"context"
 	"database/sql"
+	"maps"
 	"slices"
 	"time"
 
 	"github.com/yoink-browser/yoink/internal/engine/store"
 )
 
-// laneSize is how many of a host's tasks are read ahead.
-const laneSize = 64
+// A host has up to mostAheadPerHost tasks read ahead, and all hosts together about mostAhead.
+const mostAheadPerHost, mostAhead = 64, 4096
 
-// schedule is what only this process needs to know. A claim writes nothing, so after a kill, what was in hand is simply still queued.
-type schedule struct {
+// claims is what only this process needs to know. A claim writes nothing, so after a kill, what was in hand is simply still queued.
+type claims struct {
 	lanes map[string]*lane
 	// inHand has the ids of claimed tasks, and as false, of those that wait for a retry.
 	inHand map[int64]bool
-	wake   chan struct{}
+	// news has the hosts to name in the next Supply, and noRoom those to name once MaxPages allows more.
+	news, noRoom map[string]bool
+	changed      store.Signal
 }
 
 // A lane is one host's part of the queue.
 type lane struct {
-	host  string
 	ahead []*store.Task
 	// more is set if the table may have tasks that are not in ahead.
-	more    bool
-	retries []retry
-	claimed int
-	turn    time.Time
+	more bool
+	// retries are due, and have their room under MaxPages already.
+	retries []*store.Task
+	inHand  int
 }
 
-type retry struct {
-	task *store.Task
-	at   time.Time
+func newClaims() claims {
+	return claims{lanes: map[string]*lane{}, inHand: map[int64]bool{}, news: map[string]bool{}, noRoom: map[string]bool{}, changed: make(store.Signal, 1)}
 }
 
-func newSchedule() schedule {
-	return schedule{lanes: map[string]*lane{}, inHand: map[int64]bool{}, wake: make(chan struct{}, 1)}
-}
-
-func (s *schedule) lane(host string) *lane {
-	if s.lanes[host] == nil {
-		s.lanes[host] = &lane{host: host}
+func (c *claims) noteQueued(host string, depth int) {
+	l := c.lanes[host]
+	if l == nil {
+		l = &lane{}
+		c.lanes[host] = l
 	}
-	return s.lanes[host]
-}
-
-func (s *schedule) noteQueued(host string, depth int) {
-	l := s.lane(host)
-	l.more = true
+	l.more, c.news[host] = true, true
 	if len(l.ahead) > 0 && depth < l.ahead[len(l.ahead)-1].Depth {
 		l.ahead = nil
 	}
 }
 
-func (s *schedule) putDown(task *store.Task) {
-	delete(s.inHand, task.ID)
-	s.lane(task.Host).claimed--
-	s.signal()
-}
-
-func (s *schedule) signal() {
-	select {
-	case s.wake <- struct{}{}:
-	default:
+func (c *claims) putDown(task *store.Task) {
+	delete(c.inHand, task.ID)
+	l := c.lanes[task.Host]
+	if l.inHand--; l.inHand == 0 && !l.more && len(l.ahead) == 0 {
+		delete(c.lanes, task.Host)
 	}
+	c.changed.Send()
 }
 
-func (q *Queue) Claim(ctx context.Context, gate store.Gate) (*store.Task, error) {
-	for ctx.Err() == nil {
-		task, wait, err := q.tryClaim(gate)
-		if task != nil || err != nil {
-			return task, err
-		}
-		timer := time.NewTimer(wait)
-		select {
-		case <-q.wake:
-		case <-gate.Changed():
-		case <-timer.C:
-		case <-ctx.Done():
-		}
-		timer.Stop()
-	}
-	return nil, context.Cause(ctx)
+func (q *Queue) Changed() <-chan struct{} { return q.changed }
+
+func (q *Queue) hasRoom() bool {
+	return q.job.MaxPages == 0 || q.counts.Done+len(q.inHand) < q.job.MaxPages
 }
 
-// tryClaim returns a task, or how long it is until time alone may bring one.
-func (q *Queue) tryClaim(gate store.Gate) (task *store.Task, wait time.Duration, err error) {
+func (q *Queue) Claim(_ context.Context, demand store.Demand) (supply store.Supply, err error) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	hasRoom := q.job.MaxPages == 0 || q.counts.Done+len(q.inHand) < q.job.MaxPages
-	if len(q.inHand) == 0 && (!hasRoom || q.counts.Queued == 0) {
-		return nil, 0, store.ErrDrained
-	}
-	wait = time.Hour
-	if gate.Full() {
-		return nil, wait, nil
-	}
-	now := time.Now()
-	var ready []*lane
-	for host, l := range q.lanes {
-		at, hasWork := l.nextAt(hasRoom)
-		switch {
-		case !hasWork && l.claimed == 0 && !l.more && len(l.ahead) == 0 && now.After(l.turn):
-			delete(q.lanes, host)
-		case hasWork && at.After(now):
-			wait = min(wait, at.Sub(now))
-		case hasWork:
-			ready = append(ready, l)
-		}
-	}
-	// The host with the least in hand goes first, so that a slow one can't crowd the others out.
-	slices.SortFunc(ready, func(a, b *lane) int { return cmp.Or(a.claimed-b.claimed, a.turn.Compare(b.turn)) })
-	refused := false
-	for _, l := range ready {
-		interval, entered := gate.Enter(l.host)
-		if refused = refused || !entered; !entered {
-			continue
-		}
-		if task, err = q.takeFrom(l, now, hasRoom); task != nil {
-			l.claimed++
-			l.turn = now.Add(interval)
-			q.inHand[task.ID] = true
-			return task, 0, nil
-		}
-		gate.Leave(l.host)
+	for _, want := range demand.Wants {
+		task, err := q.take(want.Host)
 		if err != nil {
-			return nil, 0, err
+			return supply, err
 		}
+		supply.Tasks = append(supply.Tasks, task)
 	}
-	if !refused && (!hasRoom || q.counts.Queued == len(q.inHand)) {
-		gate.Starving()
+	if q.hasRoom() && len(q.noRoom) > 0 {
+		maps.Copy(q.news, q.noRoom)
+		q.noRoom = map[string]bool{}
 	}
-	return nil, wait, nil
+	if len(q.news) > 0 {
+		supply.Hosts, q.news = slices.Collect(maps.Keys(q.news)), map[string]bool{}
+	}
+	supply.Starving = !q.hasRoom() || q.counts.Queued == len(q.inHand)
+	supply.Drained = supply.Starving && len(q.inHand) == 0
+	return supply, nil
 }
 
-// nextAt returns when the lane may next have a task. A task that waits for a retry has its room already.
-func (l *lane) nextAt(hasRoom bool) (at time.Time, hasWork bool) {
+func (q *Queue) take(host string) (task *store.Task, err error) {
+	l := q.lanes[host]
 	switch {
-	case hasRoom && (l.more || len(l.ahead) > 0):
-		return l.turn, true
-	case len(l.retries) == 0:
-		return at, false
-	case l.retries[0].at.After(l.turn):
-		return l.retries[0].at, true
-	}
-	return l.turn, true
-}
-
-func (q *Queue) takeFrom(l *lane, now time.Time, hasRoom bool) (task *store.Task, err error) {
-	if len(l.retries) > 0 && !l.retries[0].at.After(now) {
-		task, l.retries = l.retries[0].task, l.retries[1:]
-		return task, nil
-	}
-	if len(l.ahead) == 0 && l.more && hasRoom {
-		if err := q.readAhead(l); err != nil {
+	case l == nil:
+		return nil, nil
+	case len(l.retries) > 0:
+		task, l.retries = l.retries[0], l.retries[1:]
+	case !q.hasRoom():
+		q.noRoom[host] = true
+		return nil, nil
+	default:
+		if err := q.readAhead(host, l); err != nil || len(l.ahead) == 0 {
 			return nil, err
 		}
+		task, l.ahead = l.ahead[0], l.ahead[1:]
+		l.inHand++
 	}
-	if len(l.ahead) == 0 || !hasRoom {
-		// The lane's next time has changed.
-		q.signal()
-		return nil, nil
-	}
-	task, l.ahead = l.ahead[0], l.ahead[1:]
+	q.inHand[task.ID] = true
 	return task, nil
 }
 
-func (q *Queue) readAhead(l *lane) error {
-	most, count := laneSize+l.claimed+len(l.retries), 0
+func (q *Queue) readAhead(host string, l *lane) error {
+	if len(l.ahead) > 0 || !l.more {
+		return nil
+	}
+	most, count := l.inHand+min(mostAheadPerHost, 2+mostAhead/len(q.lanes)), 0
 	const query = "SELECT id, key, depth, attempts, request FROM entries WHERE state = 0 AND host = ? ORDER BY depth, id LIMIT ?"
-	err := q.each(query, []any{l.host, most}, func(rows *sql.Rows) error {
-		task := &store.Task{Entry: store.Entry{Host: l.host}}
+	err := q.each(query, []any{host, most}, func(rows *sql.Rows) error {
+		task := &store.Task{Entry: store.Entry{Host: host}}
 		err := rows.Scan(&task.ID, &task.Key, &task.Depth, &task.Attempts, &task.Request)
 		count++
 		if _, taken := q.inHand[task.ID]; !taken {
@@ -192,14 +133,14 @@ func (q *Queue) Retry(_ context.Context, task *store.Task, after time.Duration) 
 		return store.ErrStale
 	}
 	q.inHand[task.ID] = false
-	defer q.signal()
-	again := *task
+	again, l := *task, q.lanes[task.Host]
 	again.Attempts++
-	l := q.lane(task.Host)
-	l.claimed--
-	next := retry{&again, time.Now().Add(after)}
-	i, _ := slices.BinarySearchFunc(l.retries, next, func(a, b retry) int { return a.at.Compare(b.at) })
-	l.retries = slices.Insert(l.retries, i, next)
+	time.AfterFunc(after, func() {
+		q.mu.Lock()
+		defer q.mu.Unlock()
+		l.retries, q.news[task.Host] = append(l.retries, &again), true
+		q.changed.Send()
+	})
 	return q.transact(func() error {
 		_, err := q.exec("UPDATE entries SET attempts = ? WHERE id = ?", again.Attempts, task.ID)
 		return err
@@ -217,11 +158,5 @@ func (q *Queue) Release(_ context.Context, task *store.Task) error {
 	return nil
 }
 
-func (q *Queue) Pause(_ context.Context, host string, d time.Duration) error {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	if l, until := q.lane(host), time.Now().Add(d); until.After(l.turn) {
-		l.turn = until
-	}
-	return nil
-}
+// Pause does nothing, since a file has only one process.
+func (q *Queue) Pause(context.Context, string, time.Duration) error { return nil }

@@ -86,8 +86,8 @@ func (q *Queue) Commit(_ context.Context, task *store.Task, result store.Result)
 			return err
 		}
 		q.counts.Queued--
-		if result.Cookies != nil {
-			if err := q.putMeta("cookies", result.Cookies); err != nil {
+		for name, cookie := range result.Cookies {
+			if err := q.putMeta(cookiePrefix+name, cookie); err != nil {
 				return err
 			}
 		}

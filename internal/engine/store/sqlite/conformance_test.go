@@ -8,7 +8,7 @@ import (
 )
 
 func TestConformance(t *testing.T) {
-	storetest.Run(t, func(t *testing.T) storetest.Opener {
+	storetest.Run(t, false, func(t *testing.T) storetest.Opener {
 		path := filepath.Join(t.TempDir(), "crawl.db")
 		return func() *storetest.Driver {
 			q, err := Open(t.Context(), path)

@@ -1,10 +1,4 @@
 // Package sqlite is the queue of a crawl on one machine, in one file.
-//
-//	open.go    creating, checking and locking the file
-//	claim.go   choosing the next task
-//	commit.go  storing a task's record and entries
-//	read.go    records, counts and the job
-//	sql.go     prepared statements and transactions
 package sqlite
 
 import (
@@ -52,7 +46,7 @@ type Queue struct {
 	writing bool
 	job     store.Job
 	counts  store.Counts
-	schedule
+	claims
 }
 
 // Open opens a checkpoint to work on, which need not exist. Only one process can.
@@ -68,7 +62,7 @@ func Open(ctx context.Context, path string) (*Queue, error) {
 	if !locked {
 		return nil, fmt.Errorf("the checkpoint %s is in use by another crawl", path)
 	}
-	q := &Queue{path: path, lock: lock, empty: true, schedule: newSchedule()}
+	q := &Queue{path: path, lock: lock, empty: true, claims: newClaims()}
 	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
 		return q, nil
 	}

@@ -28,10 +28,23 @@ func (q *Queue) Job(context.Context) (*store.Job, error) {
 	return &store.Job{MaxDepth: job.MaxDepth, MaxPages: job.MaxPages, Settings: job.Settings}, err
 }
 
-func (q *Queue) Cookies(context.Context) ([]byte, error) {
+// cookiePrefix starts the name of each row of cookies in the table meta.
+const cookiePrefix = "cookies"
+
+func (q *Queue) Cookies(context.Context) (map[string][]byte, error) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	return q.meta("cookies")
+	cookies := map[string][]byte{}
+	if q.empty {
+		return cookies, nil
+	}
+	return cookies, q.each("SELECT name, value FROM meta WHERE name GLOB ?", []any{cookiePrefix + "*"}, func(rows *sql.Rows) error {
+		var name string
+		var value []byte
+		err := rows.Scan(&name, &value)
+		cookies[name[len(cookiePrefix):]] = value
+		return err
+	})
 }
 
 func (q *Queue) Counts(context.Context) (store.Counts, error) {

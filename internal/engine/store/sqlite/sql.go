@@ -79,8 +79,13 @@ func (q *Queue) transact(do func() error) error {
 	return nil
 }
 
-func (q *Queue) putMeta(name string, value []byte) error {
-	_, err := q.exec("INSERT OR REPLACE INTO meta VALUES (?, ?)", name, value)
+// putMeta removes the name if value is nil.
+func (q *Queue) putMeta(name string, value []byte) (err error) {
+	if value == nil {
+		_, err = q.exec("DELETE FROM meta WHERE name = ?", name)
+	} else {
+		_, err = q.exec("INSERT OR REPLACE INTO meta VALUES (?, ?)", name, value)
+	}
 	return err
 }
 

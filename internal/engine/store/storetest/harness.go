@@ -1,34 +1,16 @@
 // Package storetest is the one suite that every store.Queue must pass.
-//
-//	harness.go  a gate, and a queue whose errors fail the test
-//	suite.go    the rules, one case each
-//	depth.go    random graphs against a breadth-first search
 package storetest
 
 import (
-	"context"
-	"errors"
+	"cmp"
 	"reflect"
+	"slices"
 	"strings"
-	"sync/atomic"
 	"testing"
 	"time"
 
 	"github.com/yoink-browser/yoink/internal/engine/store"
 )
-
-// A Gate admits every host but one.
-type Gate struct {
-	Interval time.Duration
-	Refused  string
-	Starved  atomic.Bool
-}
-
-func (g *Gate) Changed() <-chan struct{}                { return nil }
-func (g *Gate) Full() bool                              { return false }
-func (g *Gate) Enter(host string) (time.Duration, bool) { return g.Interval, host != g.Refused }
-func (g *Gate) Leave(string)                            {}
-func (g *Gate) Starving()                               { g.Starved.Store(true) }
 
 // Entries makes an entry of each key. Its host is what comes before a slash, or else "host".
 func Entries(keys ...string) []store.Entry {
@@ -56,8 +38,17 @@ func Links(keys ...string) store.Batch { return store.Batch{Entries: Entries(key
 // A Driver works a queue, and fails the test at any error.
 type Driver struct {
 	store.Queue
-	T    testing.TB
-	Gate Gate
+	T testing.TB
+	// Interval goes with each Want, and Refused is a host that is never wanted.
+	Interval time.Duration
+	Refused  string
+	// Starved is set once the queue has said that it is starving.
+	Starved bool
+
+	hosts   []string
+	claimed []*store.Task
+	// Width is how many tasks are wanted at once. The default is one.
+	Width int
 }
 
 // Drive closes the queue when the test ends.
@@ -96,22 +87,48 @@ func (d *Driver) Start(maxDepth, maxPages int, keys ...string) {
 // Next returns a task, or nil when the queue is drained.
 func (d *Driver) Next() *store.Task {
 	d.T.Helper()
-	ctx, cancel := context.WithTimeout(d.T.Context(), time.Minute)
-	defer cancel()
-	task, err := d.Claim(ctx, &d.Gate)
-	if !errors.Is(err, store.ErrDrained) {
-		d.Must(err)
-	}
+	task, drained := d.await(time.Minute)
+	d.Equal("a task came, or the end", task != nil || drained, true)
 	return task
+}
+
+func (d *Driver) await(longest time.Duration) (task *store.Task, drained bool) {
+	d.T.Helper()
+	for deadline := time.Now().Add(longest); len(d.claimed) == 0; {
+		var demand store.Demand
+		wantable := func(host string) bool { return host != d.Refused }
+		if i := slices.IndexFunc(d.hosts, wantable); i >= 0 {
+			demand.Wants = slices.Repeat([]store.Want{{Host: d.hosts[i], Interval: d.Interval}}, max(1, d.Width))
+		}
+		supply, err := d.Claim(d.T.Context(), demand)
+		d.Must(err)
+		for i, task := range supply.Tasks {
+			if task != nil {
+				d.claimed = append(d.claimed, task)
+			} else {
+				d.hosts = slices.DeleteFunc(d.hosts, func(host string) bool { return host == demand.Wants[i].Host })
+			}
+		}
+		d.hosts = slices.Compact(slices.Sorted(slices.Values(append(d.hosts, supply.Hosts...))))
+		if d.Starved = d.Starved || supply.Starving; supply.Drained || len(d.claimed) == 0 && time.Now().After(deadline) {
+			return nil, supply.Drained
+		}
+		if len(d.claimed) == 0 && !slices.ContainsFunc(d.hosts, wantable) {
+			select {
+			case <-d.Changed():
+			case <-time.After(cmp.Or(supply.Recheck, time.Until(deadline))):
+			}
+		}
+	}
+	task, d.claimed = d.claimed[0], d.claimed[1:]
+	return task, false
 }
 
 // Nothing checks that no task comes for a while, and that the crawl has not ended.
 func (d *Driver) Nothing(wait time.Duration) {
 	d.T.Helper()
-	ctx, cancel := context.WithTimeout(d.T.Context(), wait)
-	defer cancel()
-	if task, err := d.Claim(ctx, &d.Gate); !errors.Is(err, context.DeadlineExceeded) {
-		d.T.Fatalf("Claim gave %v, %v, and should have waited", task, err)
+	if task, drained := d.await(wait); task != nil || drained {
+		d.T.Fatalf("Claim gave %v, drained: %v, and should have had nothing yet", task, drained)
 	}
 }
 

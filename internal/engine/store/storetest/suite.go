@@ -15,11 +15,14 @@ type Opener func() *Driver
 
 const moment = 150 * time.Millisecond
 
-// Run checks a kind of queue. create makes a new checkpoint.
-func Run(t *testing.T, create func(*testing.T) Opener) {
+// Run checks a kind of queue. create makes a new checkpoint. One that is shared between processes must also keep their pace.
+func Run(t *testing.T, shared bool, create func(*testing.T) Opener) {
 	cases := map[string]func(Opener){
 		"empty": empty, "fates": fates, "odd bytes": oddBytes, "max pages and resume": maxPages, "retry and release": retryAndRelease,
-		"failed finish": failedFinish, "counts": counts, "pause": pause, "busy host": busyHost, "interval": interval, "starving": starving,
+		"failed finish": failedFinish, "counts": counts, "busy host": busyHost, "starving": starving,
+	}
+	if shared {
+		cases["pause"], cases["interval"] = pause, interval
 	}
 	for seed := range uint64(4) {
 		cases[fmt.Sprint("shortest ways ", seed)] = func(open Opener) { shortestWays(open(), seed) }
@@ -162,28 +165,28 @@ func pause(open Opener) {
 
 func busyHost(open Opener) {
 	d := open()
-	d.Gate.Refused = "slow"
+	d.Refused = "slow"
 	d.Start(-1, 0, crowd()...)
 	d.Equal("task", d.Next().Key, "quick/1")
 	d.Nothing(moment)
-	d.Gate.Refused = ""
+	d.Refused = ""
 	d.Equal("host", d.Next().Host, "slow")
 }
 
 func interval(open Opener) {
 	d := open()
-	d.Gate.Interval = moment / 2
+	d.Interval = moment / 2
 	d.Start(-1, 0, "a", "b", "c", "d", "e")
 	before := time.Now()
 	d.Equal("pages", len(d.Drain()), 5)
-	d.Equal("paced", time.Since(before) >= 4*d.Gate.Interval, true)
+	d.Equal("paced", time.Since(before) >= 4*d.Interval, true)
 }
 
 func starving(open Opener) {
 	d := open()
 	d.Start(-1, 1, "a", "b")
 	d.Next()
-	for d.Gate.Starved.Store(false); !d.Gate.Starved.Load(); {
+	for d.Starved = false; !d.Starved; {
 		d.Nothing(moment)
 	}
 }

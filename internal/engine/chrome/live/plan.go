@@ -1,0 +1,55 @@
+// Package live gets a page into a tab, by a full load or a move inside a loaded app, and keeps it readable.
+package live
+
+import (
+	"time"
+
+	"github.com/yoink-browser/yoink/internal/engine/chrome/tab"
+	"github.com/yoink-browser/yoink/internal/engine/fetch"
+	"github.com/yoink-browser/yoink/selectors"
+)
+
+// A Spec is what a route asks of a page. browser.Options documents its fields.
+type Spec struct {
+	Timeout         time.Duration
+	WaitFor, Click  *selectors.Selector
+	Scroll, Explore bool
+}
+
+// A Plan says how to open one page.
+type Plan struct {
+	tab.Destination
+	Spec Spec
+	// App names the app that the document starts, so that the tab can be used for its other routes.
+	App string
+	// Move goes to the route in a tab that has App loaded. If none is free, the page is loaded in full.
+	Move bool
+	// ByClick moves by a click on a link, and not through the history.
+	ByClick bool
+	// Skip has the keys of timers and requests that need not be waited for.
+	Skip []string
+	// Learn asks for Report.Useful and Report.Fruitless.
+	Learn bool
+}
+
+// A Report says how a page was opened.
+type Report struct {
+	// Response has a body only if the plan had one, or asked for it.
+	Response fetch.Exchange
+	// IsPage is false for a response that is not HTML, or that has no content.
+	IsPage bool
+	// Navigated is set if a script or a refresh replaced the first document.
+	Navigated bool
+
+	// Useful has the keys of work that came before the page's last change, and Fruitless of the rest.
+	Useful, Fruitless []string
+	// Misjudged has the keys in Plan.Skip of timers that, run early, came before a change.
+	Misjudged []string
+
+	// MoveFailed is set if the page was loaded in full after a move had come to nothing.
+	MoveFailed bool
+	// Moved is set if the page was reached inside a loaded app. The fields below are its evidence.
+	Moved, Threw, Redrew, Retitled bool
+	// Survivors names the places of the links that stayed from the route before.
+	Survivors []string
+}

@@ -1,0 +1,77 @@
+package process
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/chromedp/chromedp/remote"
+
+	"github.com/yoink-browser/yoink/internal/web/weburl"
+)
+
+const (
+	// A sidecar may still be starting when we are, and takes longer to come back from a restart.
+	firstConnectTimeout  = 5 * time.Second
+	reconnectTimeout     = time.Minute
+	connectRetryInterval = 250 * time.Millisecond
+)
+
+// dialPatiently connects to the browser at address. again is set if one has been there before.
+func (p *process) dialPatiently(connection context.Context, address string, again bool) (cleanUp func(), err error) {
+	deadline := time.Now().Add(firstConnectTimeout)
+	if again {
+		deadline = time.Now().Add(reconnectTimeout)
+	}
+	for {
+		if cleanUp, err = p.dial(connection, address); err == nil {
+			return cleanUp, nil
+		}
+		if time.Now().After(deadline) || Pause(connection, connectRetryInterval) != nil {
+			shown := withoutSecrets(address)
+			return nil, fmt.Errorf("no browser answers at Options.RemoteURL %s: %s", shown, strings.ReplaceAll(err.Error(), address, shown))
+		}
+	}
+}
+
+func (p *process) dial(connection context.Context, remoteURL string) (cleanUp func(), err error) {
+	var options []remote.Option
+	// A hosted browser's address is complete. Any other is looked up, since Chromium refuses a Host that is a name.
+	if address, _ := url.Parse(remoteURL); address.Scheme == "wss" || address.Scheme == "ws" && address.RawQuery != "" {
+		options = append(options, remote.NoModifyURL)
+	}
+	allocator, stop := remote.NewAllocator(connection, remoteURL, options...)
+	defer func() {
+		// chromedp panics if the address serves JSON that is not Chromium's.
+		if recover() != nil {
+			err = errors.New("the server there is not a Chromium")
+		}
+		if err != nil {
+			stop()
+		}
+	}()
+	return stop, p.connect(allocator)
+}
+
+func checkRemote(opts Options) error {
+	if opts.RemoteURL == "" {
+		return nil
+	}
+	if opts.Path != "" || len(opts.Args) > 0 || opts.Headful {
+		return errors.New("Options.RemoteURL joins a browser that is already running, so Options.Path, Options.Args and Options.Headful can't apply")
+	}
+	address, err := url.Parse(opts.RemoteURL)
+	if err != nil || address.Scheme != "wss" && (address.Port() == "" || address.Scheme != "http" && address.Scheme != "ws") {
+		return fmt.Errorf("Options.RemoteURL %q is not a debugging address: write http://host:9222, or a ws:// or wss:// URL", withoutSecrets(opts.RemoteURL))
+	}
+	return nil
+}
+
+// withoutSecrets hides the password and query of a browser's address, where hosted browsers take a token.
+func withoutSecrets(address string) string {
+	address, _, _ = strings.Cut(address, "?")
+	return weburl.Mask(address)
+}

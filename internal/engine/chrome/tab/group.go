@@ -1,0 +1,83 @@
+package tab
+
+import (
+	"context"
+	"sync/atomic"
+	"time"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/heapprofiler"
+
+	"github.com/yoink-browser/yoink/internal/engine/chrome/process"
+	"github.com/yoink-browser/yoink/internal/engine/chrome/scripts"
+	"github.com/yoink-browser/yoink/internal/web/identity"
+	saved "github.com/yoink-browser/yoink/internal/web/session"
+)
+
+// Settings hold for every tab of a Group.
+type Settings struct {
+	Identity                *identity.Identity
+	Images, Explore, Remote bool
+}
+
+// A Group is the tabs of one browser context. It is safe for concurrent use.
+type Group struct {
+	*process.Context
+	Stalled StalledScripts
+
+	settings                     Settings
+	scripts                      scripts.Bundles
+	cookies                      cookieMirror
+	pool                         pool
+	firstTabTaken, serviceWorker atomic.Bool
+}
+
+// NewGroup opens no tab yet.
+func NewGroup(c *process.Context, s Settings) *Group {
+	// A remote browser can't be told to skip images, so it is served blank ones, which fire their own events.
+	g := &Group{Context: c, settings: s, scripts: scripts.New(s.Images || s.Remote, s.Explore, s.Identity.LocalStorage)}
+	g.cookies.known, g.cookies.jar = map[identity.CookieID]saved.Cookie{}, s.Identity.Jar.Watch()
+	context.AfterFunc(c.Life, g.cookies.jar.Stop)
+	return g
+}
+
+// Take returns a free tab, if it can one that has the app loaded. With nil, the caller is to use NewTab,
+// and to call Warmed after that tab's first page. Either way the caller must call GiveBack.
+func (g *Group) Take(ctx context.Context, app string) *Tab { return g.pool.take(ctx, app) }
+
+// Warmed goes with Take.
+func (g *Group) Warmed() { g.pool.warmed() }
+
+// GiveBack saves the cookies of the tab's page, and keeps the tab if it is reusable and still fit.
+// flags is what the page scripts have seen the page do. The tab may be nil.
+func (g *Group) GiveBack(t *Tab, flags map[string]bool, reusable bool) {
+	if t != nil && !t.tidy(flags, reusable) {
+		t.Close()
+		t = nil
+	}
+	g.pool.giveBack(t)
+}
+
+func (t *Tab) tidy(flags map[string]bool, reusable bool) bool {
+	defer t.finishNavigation()
+	ctx, cancel := context.WithTimeout(t.group.Life, 2*time.Second)
+	defer cancel()
+	t.mu.Lock()
+	setCookies := t.setCookies || flags["cookies"]
+	t.setCookies = false
+	t.mu.Unlock()
+	if flags["serviceWorker"] {
+		t.group.serviceWorker.Store(true)
+	}
+	if setCookies && t.group.PullCookies(ctx) != nil || !reusable || t.wear >= tabLife || t.life.Err() != nil {
+		return false
+	}
+	// A tab that is never idle puts off collecting the pages that it has shown, and grows by each.
+	if t.wear-t.wearAtCollection >= collectionWear {
+		t.wearAtCollection = t.wear
+		if send(ctx, t.root, heapprofiler.CollectGarbage, cdp.Empty{}) != nil {
+			return false
+		}
+	}
+	return !flags["tabStorage"] || t.Ask(ctx, t.MainFrame(), nil, "forget") == nil
+}

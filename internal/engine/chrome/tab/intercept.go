@@ -1,0 +1,258 @@
+package tab
+
+import (
+	"fmt"
+	"maps"
+	"net/http"
+	"strings"
+
+	cdpfetch "github.com/chromedp/cdproto/fetch"
+	"github.com/chromedp/cdproto/network"
+
+	"github.com/yoink-browser/yoink/internal/engine/fetch"
+	"github.com/yoink-browser/yoink/internal/web/logout"
+	"github.com/yoink-browser/yoink/internal/web/weburl"
+)
+
+// inertPolicy lets a saved page be parsed and styled as in a browser, and do nothing else.
+const inertPolicy = "default-src 'none'; style-src 'unsafe-inline'; form-action 'none'"
+
+var blankImage = &fetch.Exchange{
+	Status: http.StatusOK,
+	Header: http.Header{"Content-Type": {"image/svg+xml"}, "Cache-Control": {"no-store"}},
+	Body:   []byte(`<svg xmlns="http://www.w3.org/2000/svg" width="1" height="1"/>`),
+}
+
+// interceptsAll reports whether every request has to pass through us, which costs a round nav each.
+func (t *Tab) interceptsAll() bool {
+	s := t.group.settings
+	return s.Explore || s.Identity.HasHeaders() || t.hasProxyPassword()
+}
+
+func (t *Tab) hasProxyPassword() bool {
+	proxy := t.group.settings.Identity.Proxy
+	return proxy != nil && proxy.User != nil && proxy.Scheme != "socks5"
+}
+
+var patternEscaper = strings.NewReplacer(`\`, `\\`, `*`, `\*`, `?`, `\?`)
+
+func (t *Tab) interception() cdpfetch.EnableParams {
+	if t.interceptsAll() {
+		return cdpfetch.EnableParams{Patterns: []*cdpfetch.RequestPattern{{URLPattern: "*"}}, HandleAuthRequests: new(t.hasProxyPassword())}
+	}
+	patterns := []*cdpfetch.RequestPattern{{ResourceType: network.ResourceTypeDocument}, {ResourceType: network.ResourceTypeMedia}}
+	if s := t.group.settings; s.Remote && !s.Images {
+		patterns = append(patterns, &cdpfetch.RequestPattern{ResourceType: network.ResourceTypeImage}, &cdpfetch.RequestPattern{ResourceType: network.ResourceTypeFont})
+	}
+	for _, key := range t.group.Stalled.list() {
+		patterns = append(patterns, &cdpfetch.RequestPattern{URLPattern: patternEscaper.Replace(key) + "*"})
+	}
+	return cdpfetch.EnableParams{Patterns: patterns}
+}
+
+func (t *Tab) intercept(s *session, paused *cdpfetch.EventRequestPaused) {
+	t.mu.Lock()
+	nav := t.navigation
+	t.mu.Unlock()
+	answer := t.decide(nav, paused)
+	t.tell(s, answer.method, answer.params)
+}
+
+func (t *Tab) decide(nav *Navigation, paused *cdpfetch.EventRequestPaused) command {
+	isDocument := paused.ResourceType == network.ResourceTypeDocument
+	settings := t.group.settings
+	switch {
+	case nav == nil:
+		// The tab's last page is still running, and has no more business.
+		return refuse(paused)
+	case paused.ResponseStatusCode != 0 || paused.ResponseErrorReason != "":
+		return t.documentAnswered(nav, paused)
+	case nav.exploring.Load() && t.stopsWhileExploring(nav, paused):
+		return refuse(paused)
+	case isDocument && paused.FrameID == t.ID:
+		return t.documentRequested(nav, paused)
+	case isDocument && nav.destination.Guard.Frame != nil && nav.destination.Guard.Frame(paused.Request.URL) != nil,
+		paused.ResourceType == network.ResourceTypeMedia,
+		paused.ResourceType == network.ResourceTypeFont && !settings.Images:
+		return refuse(paused)
+	case paused.ResourceType == network.ResourceTypeImage && !settings.Images:
+		return fulfil(paused, blankImage)
+	case !isDocument && t.group.Stalled.Has(paused.Request.URL):
+		nav.GiveUp(paused.Request.URL)
+		return refuse(paused)
+	}
+	return command{cdpfetch.ContinueRequest.Method, t.withHeaders(paused, nil)}
+}
+
+// documentRequested handles each hop of the main frame's navigations.
+func (t *Tab) documentRequested(nav *Navigation, paused *cdpfetch.EventRequestPaused) command {
+	to, url := nav.destination, paused.Request.URL+paused.Request.URLFragment
+	t.mu.Lock()
+	first := nav.hops == 0 && !nav.inApp
+	// Before our own request, one that a script asked for is the last page's.
+	late := first && t.frames[0].leavingFor == url && url != to.URL
+	if !late {
+		nav.hops++
+		nav.documentRequest, nav.size = paused.NetworkID, 0
+	}
+	hops := nav.hops
+	t.mu.Unlock()
+
+	var objection error
+	switch {
+	case late, to.Inert && !first:
+		return refuse(paused)
+	case nav.inApp:
+		objection = errLeftApp
+	case hops > 1+fetch.MaxRedirects:
+		objection = fetch.ErrTooManyRedirects
+	case !first && to.Guard.Redirect != nil:
+		objection = to.Guard.Redirect(url)
+	case first && t.mayShow(to):
+		nav.setResponse(*to.Document)
+		return fulfil(paused, documentToShow(to))
+	}
+	if objection != nil {
+		nav.abort(objection)
+		return refuse(paused)
+	}
+	var own http.Header
+	if !nav.hasDocument() && weburl.Origin(url) == weburl.Origin(to.URL) {
+		own = to.Headers
+	}
+	params := t.withHeaders(paused, own)
+	if first && to.Guard.Pace != nil {
+		to.Guard.Pace()
+	}
+	if first {
+		params.Method, params.PostData = to.Method, []byte(to.Payload)
+	}
+	params.InterceptResponse = new(true)
+	return command{cdpfetch.ContinueRequest.Method, params}
+}
+
+// mayShow reports whether the to's document can be used in place of a request. A remote browser
+// would take a private one for public and cut it off from its own server, so that one asks again.
+func (t *Tab) mayShow(to Destination) bool {
+	return to.Document != nil && (!to.Document.Private || !t.group.settings.Remote || !to.IsGet())
+}
+
+// documentAnswered stops a response that is not a page before it is downloaded.
+func (t *Tab) documentAnswered(nav *Navigation, paused *cdpfetch.EventRequestPaused) command {
+	response := fetch.Exchange{URL: paused.Request.URL, Status: int(paused.ResponseStatusCode), Header: http.Header{}}
+	for _, header := range paused.ResponseHeaders {
+		response.Header.Add(header.Name, header.Value)
+	}
+	switch {
+	case paused.ResponseErrorReason != "":
+		nav.noteFault(string(paused.ResponseErrorReason))
+	case response.IsRedirect():
+	case response.IsPage() && !nav.destination.KeepBody:
+		nav.setResponse(response)
+	case nav.hasDocument():
+		// A page that starts a download stays where it is.
+		return refuse(paused)
+	default:
+		if nav.destination.KeepBody {
+			body, err := call(t.life, t.root, cdpfetch.GetResponseBody, cdpfetch.GetResponseBodyParams{RequestID: paused.RequestID})
+			if err != nil {
+				nav.abort(&fetch.NetworkError{Err: fmt.Errorf("reading the response: %w", err)})
+			}
+			response.Body = body.Body
+		}
+		nav.setResponse(response)
+		nav.abort(ErrNotAPage)
+		return refuse(paused)
+	}
+	return command{cdpfetch.ContinueRequest.Method, cdpfetch.ContinueRequestParams{RequestID: paused.RequestID}}
+}
+
+// withHeaders adds the headers that may go to the request's host. They hold for this hop alone, so no redirect carries them on.
+func (t *Tab) withHeaders(paused *cdpfetch.EventRequestPaused, own http.Header) cdpfetch.ContinueRequestParams {
+	params := cdpfetch.ContinueRequestParams{RequestID: paused.RequestID}
+	extra := t.group.settings.Identity.HeadersFor(paused.Request.URL)
+	if len(extra)+len(own) == 0 {
+		return params
+	}
+	all := http.Header{}
+	for name, value := range paused.Request.Headers {
+		all.Set(name, fmt.Sprint(value))
+	}
+	maps.Copy(all, extra)
+	for name, values := range own {
+		all[http.CanonicalHeaderKey(name)] = values
+	}
+	for name, values := range all {
+		all[name] = []string{strings.Join(values, ", ")}
+	}
+	params.Headers = headerEntries(all)
+	return params
+}
+
+func documentToShow(to Destination) *fetch.Exchange {
+	shown := *to.Document
+	shown.Header = shown.Header.Clone()
+	// The body is decoded already, and the jar has the cookies.
+	for _, name := range []string{"Content-Encoding", "Content-Length", "Transfer-Encoding", "Set-Cookie"} {
+		shown.Header.Del(name)
+	}
+	if to.Inert {
+		shown.Header = http.Header{"Content-Type": shown.Header["Content-Type"], "Content-Security-Policy": {inertPolicy}, "X-Dns-Prefetch-Control": {"off"}}
+	}
+	return &shown
+}
+
+func fulfil(paused *cdpfetch.EventRequestPaused, document *fetch.Exchange) command {
+	body := document.Body
+	if len(body) == 0 {
+		body = []byte("\n") // with none, Chromium asks the server after all
+	}
+	return command{cdpfetch.FulfillRequest.Method, cdpfetch.FulfillRequestParams{
+		RequestID: paused.RequestID, ResponseCode: int64(document.Status), ResponsePhrase: "Served", ResponseHeaders: headerEntries(document.Header), Body: body,
+	}}
+}
+
+func refuse(paused *cdpfetch.EventRequestPaused) command {
+	// Any other reason would replace the document with an error page.
+	return command{cdpfetch.FailRequest.Method, cdpfetch.FailRequestParams{RequestID: paused.RequestID, ErrorReason: network.ErrorReasonAborted}}
+}
+
+func headerEntries(header http.Header) []*cdpfetch.HeaderEntry {
+	var entries []*cdpfetch.HeaderEntry
+	for name, values := range header {
+		for _, value := range values {
+			entries = append(entries, &cdpfetch.HeaderEntry{Name: name, Value: value})
+		}
+	}
+	return entries
+}
+
+// answerChallenge gives the proxy its password, and no one else.
+func (t *Tab) answerChallenge(s *session, event *cdpfetch.EventAuthRequired) {
+	answer := &cdpfetch.AuthChallengeResponse{Response: "CancelAuth"}
+	if event.AuthChallenge.Source == "Proxy" {
+		user := t.group.settings.Identity.Proxy.User
+		answer.Response, answer.Username = "ProvideCredentials", user.Username()
+		answer.Password, _ = user.Password()
+	}
+	t.tell(s, cdpfetch.ContinueWithAuth.Method, cdpfetch.ContinueWithAuthParams{RequestID: event.RequestID, AuthChallengeResponse: answer})
+}
+
+// stopsWhileExploring reports whether a request would follow a link or could change the server.
+func (t *Tab) stopsWhileExploring(nav *Navigation, paused *cdpfetch.EventRequestPaused) bool {
+	request := paused.Request
+	isGet := request.Method == http.MethodGet
+	if paused.ResourceType != network.ResourceTypeDocument {
+		return !isGet && request.Method != http.MethodHead || logout.Is(request.URL)
+	}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	// A frame that a click has added may load. One that has a document is going somewhere.
+	if f := t.frameByID(paused.FrameID, ""); isGet && paused.FrameID != t.ID && (f == nil || f.url == "about:blank" || f.url == "") {
+		return logout.Is(request.URL)
+	}
+	if isGet {
+		nav.attempts = append(nav.attempts, request.URL+request.URLFragment)
+	}
+	return true
+}

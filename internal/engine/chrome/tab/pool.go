@@ -1,0 +1,104 @@
+package tab
+
+import (
+	"context"
+	"runtime"
+	"slices"
+	"sync"
+	"time"
+)
+
+const (
+	// tabsPerCore is enough to keep a core busy when pages come quickly. Each further tab costs a
+	// process, and compiles the site's scripts again.
+	tabsPerCore = 3
+	// A page that has waited tabWait for a tab shows that pages are slow, and gets a new one.
+	tabWait = 250 * time.Millisecond
+	// A tab's first page is slow whatever the site, so that says nothing until warmUpWait.
+	warmUpWait = 1500 * time.Millisecond
+)
+
+// A pool shares a Chromium's tabs between pages, and has only as many as they need.
+type pool struct {
+	mu   sync.Mutex
+	idle []*Tab
+	// waiting pages get a tab, or nil for leave to open one, first come first served.
+	waiting []chan *Tab
+	// size counts the tabs, and cold those that are on their first page.
+	size, cold int
+}
+
+// take returns a tab, or nil if the caller is to open one. Either way the caller must give it back.
+func (p *pool) take(ctx context.Context, app string) *Tab {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if t := p.takeIdle(app); t != nil {
+		return t
+	}
+	turn := make(chan *Tab, 1)
+	p.waiting = append(p.waiting, turn)
+	for start := time.Now(); len(turn) == 0 && ctx.Err() == nil && !p.mayGrow(time.Since(start)); {
+		p.mu.Unlock()
+		select {
+		case t := <-turn:
+			turn <- t
+		case <-time.After(tabWait):
+		case <-ctx.Done():
+		}
+		p.mu.Lock()
+	}
+	var t *Tab
+	if i := slices.Index(p.waiting, turn); i >= 0 {
+		p.waiting = slices.Delete(p.waiting, i, i+1)
+		p.size++
+	} else {
+		t = <-turn
+	}
+	if t == nil {
+		p.cold++
+	}
+	return t
+}
+
+func (p *pool) mayGrow(waited time.Duration) bool {
+	return p.size < tabsPerCore*runtime.GOMAXPROCS(0) || waited >= warmUpWait || waited >= tabWait && p.cold == 0
+}
+
+// takeIdle prefers a tab that has app loaded, and then one that has no other app loaded.
+func (p *pool) takeIdle(app string) *Tab {
+	for _, suits := range []func(*Tab) bool{
+		func(t *Tab) bool { return t.App == app },
+		func(t *Tab) bool { return t.App == "" },
+		func(*Tab) bool { return true },
+	} {
+		for i, t := range slices.Backward(p.idle) {
+			if suits(t) {
+				p.idle = slices.Delete(p.idle, i, i+1)
+				return t
+			}
+		}
+	}
+	return nil
+}
+
+// warmed is called when a tab that take asked for has had its first page.
+func (p *pool) warmed() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.cold--
+}
+
+// giveBack takes the tab, or nil if it has been closed.
+func (p *pool) giveBack(t *Tab) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	switch {
+	case len(p.waiting) > 0:
+		p.waiting[0] <- t
+		p.waiting = p.waiting[1:]
+	case t != nil:
+		p.idle = append(p.idle, t)
+	default:
+		p.size--
+	}
+}

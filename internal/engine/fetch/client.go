@@ -1,0 +1,185 @@
+package fetch
+
+import (
+	"cmp"
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"net"
+	"net/http"
+	"net/http/httptrace"
+	"net/netip"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/yoink-browser/yoink/internal/web/identity"
+	"github.com/yoink-browser/yoink/internal/web/private"
+	"github.com/yoink-browser/yoink/internal/web/weburl"
+)
+
+// accept is Chromium's header for a document, less the image types.
+const accept = "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"
+
+// A Client makes requests as one identity. It is safe for concurrent use.
+type Client struct {
+	identity *identity.Identity
+	timeout  time.Duration
+	// The two transports share no connection, so one that was opened unguarded never serves a guarded request.
+	anywhere, publicOnly *http.Transport
+}
+
+// NewClient returns a client that gives each request the timeout, with its redirects and its body.
+func NewClient(id *identity.Identity, timeout time.Duration) *Client {
+	guarded := &net.Dialer{Timeout: time.Minute}
+	if id.Proxy == nil {
+		// Judging the address that is really dialled leaves a name no chance to resolve differently the second time.
+		guarded.Control = func(_, address string, _ syscall.RawConn) error {
+			target, err := netip.ParseAddrPort(address)
+			return cmp.Or(err, CheckPublic(target.Addr()))
+		}
+	}
+	return &Client{id, timeout, newTransport(id, &net.Dialer{Timeout: time.Minute}), newTransport(id, guarded)}
+}
+
+func newTransport(id *identity.Identity, dialer *net.Dialer) *http.Transport {
+	return &http.Transport{
+		Proxy:               http.ProxyURL(id.Proxy),
+		DialContext:         dialer.DialContext,
+		TLSClientConfig:     &tls.Config{InsecureSkipVerify: id.Insecure},
+		TLSHandshakeTimeout: time.Minute,
+		ForceAttemptHTTP2:   true,
+		MaxIdleConns:        256,
+		MaxIdleConnsPerHost: 64,
+		IdleConnTimeout:     30 * time.Second,
+	}
+}
+
+// Close closes the idle connections.
+func (c *Client) Close() {
+	c.anywhere.CloseIdleConnections()
+	c.publicOnly.CloseIdleConnections()
+}
+
+// Open makes the request and follows its redirects. The caller must close the body.
+func (c *Client) Open(ctx context.Context, request Request) (*Exchange, *Body, error) {
+	if request.Guard.Pace != nil {
+		request.Guard.Pace()
+	}
+	ctx, cancel := context.WithTimeoutCause(ctx, c.timeout, &NetworkError{fmt.Errorf("the server did not answer within %v (%w)", c.timeout, ErrTimeout)})
+	exchange, response, err := c.follow(ctx, request)
+	if err != nil {
+		cancel()
+		return nil, nil, err
+	}
+	return exchange, &Body{Length: response.ContentLength, ctx: ctx, cancel: cancel, source: response.Body}, nil
+}
+
+func (c *Client) follow(ctx context.Context, hop Request) (*Exchange, *http.Response, error) {
+	var peer netip.AddrPort
+	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(info httptrace.GotConnInfo) {
+		peer, _ = netip.ParseAddrPort(info.Conn.RemoteAddr().String()) // it is a TCP address
+	}})
+	origin := weburl.Origin(hop.URL)
+	for range 1 + MaxRedirects {
+		response, err := c.send(ctx, hop)
+		if err != nil {
+			return nil, nil, err
+		}
+		exchange := &Exchange{URL: hop.URL, Status: response.StatusCode, Header: response.Header, Private: c.identity.Proxy == nil && private.Is(peer.Addr())}
+		if !exchange.IsRedirect() {
+			return exchange, response, nil
+		}
+		_ = response.Body.Close() // nothing was read
+		if hop.URL, err = redirectTarget(hop.URL, response.Header.Get("Location")); err == nil && hop.Guard.Redirect != nil {
+			err = hop.Guard.Redirect(hop.URL)
+		}
+		if err != nil {
+			return nil, nil, err
+		}
+		if exchange.Status == http.StatusSeeOther || exchange.Status < http.StatusSeeOther && hop.Method == http.MethodPost {
+			hop.Method, hop.Payload = http.MethodGet, ""
+		}
+		if weburl.Origin(hop.URL) != origin {
+			hop.Headers = nil
+		}
+	}
+	return nil, nil, ErrTooManyRedirects
+}
+
+func redirectTarget(from, location string) (string, error) {
+	target, err := weburl.Resolve(from, location)
+	if err != nil || !weburl.IsHTTP(target) {
+		return "", fmt.Errorf("the server redirects to %q, which is not an http or https URL", weburl.Mask(location))
+	}
+	if !strings.Contains(target, "#") {
+		target += weburl.Split(from).Fragment
+	}
+	return target, nil
+}
+
+func (c *Client) send(ctx context.Context, hop Request) (*http.Response, error) {
+	address, err := weburl.ToNet(hop.URL)
+	if err != nil {
+		return nil, err
+	}
+	request, err := http.NewRequestWithContext(ctx, cmp.Or(hop.Method, http.MethodGet), "", strings.NewReader(hop.Payload))
+	if err != nil {
+		return nil, err
+	}
+	id := c.identity
+	request.URL, request.Host = address, address.Host
+	if id.Proxy == nil || id.Proxy.Scheme == "socks5" || address.Scheme == "https" {
+		request.URL = weburl.OriginForm(address)
+	}
+	request.Header = http.Header{"User-Agent": {id.UserAgent}, "Accept": {accept}, "Accept-Language": {identity.AcceptLanguage}}
+	if cookies := id.Jar.Header(address); cookies != "" {
+		request.Header.Set("Cookie", cookies)
+	}
+	if user := address.User; user != nil {
+		password, _ := user.Password()
+		request.SetBasicAuth(user.Username(), password)
+	}
+	maps.Copy(request.Header, id.HeadersFor(hop.URL))
+	for name, values := range hop.Headers {
+		request.Header[http.CanonicalHeaderKey(name)] = values
+	}
+	// net/http decodes only what it has asked for itself.
+	request.Header.Del("Accept-Encoding")
+	transport := c.anywhere
+	if hop.Guard.PublicOnly {
+		transport = c.publicOnly
+	}
+	response, err := transport.RoundTrip(request)
+	if err != nil {
+		return nil, explain(ctx, err)
+	}
+	id.Jar.Receive(address, response.Header)
+	return response, nil
+}
+
+func explain(ctx context.Context, err error) error {
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	if dial, is := errors.AsType[*net.OpError](err); is && errors.Is(err, ErrPrivateAddress) {
+		return dial.Err
+	}
+	if invalid, is := errors.AsType[*tls.CertificateVerificationError](err); is {
+		return fmt.Errorf("%w, the site's certificate is not trusted (%w): Identity.Insecure accepts it", ErrNeedsBrowser, invalid.Err)
+	}
+	if _, is := errors.AsType[tls.RecordHeaderError](err); is {
+		return errors.New("the server does not speak https on this port: write the URL with http://")
+	}
+	// crypto/tls has no type for most of its errors.
+	if strings.Contains(err.Error(), "tls: ") {
+		err = fmt.Errorf("%w: %w", ErrNeedsBrowser, err)
+	}
+	if errors.Is(err, io.EOF) {
+		err = errors.New("the server hung up without an answer")
+	}
+	return &NetworkError{Err: err}
+}

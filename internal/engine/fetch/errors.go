@@ -1,0 +1,80 @@
+package fetch
+
+import (
+	"errors"
+	"fmt"
+	"net/http"
+	"net/netip"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/yoink-browser/yoink/internal/web/private"
+)
+
+var (
+	// ErrTimeout is wrapped by the error of a page that ran out of time.
+	ErrTimeout = errors.New("Options.Timeout")
+	// ErrTooManyRedirects ends a redirect loop.
+	ErrTooManyRedirects = fmt.Errorf("more than %d redirects or reloads: the page loops", MaxRedirects)
+	// ErrNeedsBrowser marks a fault that a browser might not have.
+	ErrNeedsBrowser = errors.New("without a browser")
+	// ErrPrivateAddress is Guard.PublicOnly's refusal.
+	ErrPrivateAddress = errors.New("the host's name leads to the private address")
+)
+
+// TooLarge returns the error for a document past the size limit.
+func TooLarge(limit int64) error {
+	return fmt.Errorf("the page is larger than the limit of %d bytes: raise Options.MaxPageSize to read it", limit)
+}
+
+// CheckPublic refuses a private address.
+func CheckPublic(address netip.Addr) error {
+	if private.Is(address) {
+		return fmt.Errorf("%w %s: Options.AllowPrivate goes there", ErrPrivateAddress, address)
+	}
+	return nil
+}
+
+// A NetworkError is a fault on the way to or from the server. Another try may work.
+type NetworkError struct{ Err error }
+
+func (e *NetworkError) Error() string { return e.Err.Error() }
+func (e *NetworkError) Unwrap() error { return e.Err }
+
+// A StatusError is a response of 400 and up.
+type StatusError struct {
+	StatusCode int
+	// RetryAfter is how long the server asked to be left alone, or 0.
+	RetryAfter time.Duration
+}
+
+// NewStatusError reads both forms of Retry-After.
+func NewStatusError(status int, header http.Header) *StatusError {
+	e := &StatusError{StatusCode: status}
+	value := strings.TrimSpace(header.Get("Retry-After"))
+	if seconds, err := strconv.ParseUint(value, 10, 32); err == nil || errors.Is(err, strconv.ErrRange) {
+		e.RetryAfter = time.Duration(seconds) * time.Second
+	} else if at, err := http.ParseTime(value); err == nil {
+		e.RetryAfter = max(0, time.Until(at))
+	}
+	return e
+}
+
+func (e *StatusError) Error() string {
+	text := strings.TrimSpace(fmt.Sprintf("HTTP %d %s", e.StatusCode, http.StatusText(e.StatusCode)))
+	if e.RetryAfter > 0 {
+		text += fmt.Sprintf(", with a Retry-After of %v", e.RetryAfter.Round(time.Second))
+	}
+	return text
+}
+
+// MayPass reports whether err is a network fault, 408, 429 or 5xx, which another try may not meet.
+func MayPass(err error) bool {
+	if status, is := errors.AsType[*StatusError](err); is {
+		code := status.StatusCode
+		return code == http.StatusRequestTimeout || code == http.StatusTooManyRequests || code >= http.StatusInternalServerError
+	}
+	_, is := errors.AsType[*NetworkError](err)
+	return is
+}

@@ -1,0 +1,74 @@
+package pageload
+
+import (
+	"context"
+
+	"github.com/yoink-browser/yoink/internal/engine/chrome/process"
+	"github.com/yoink-browser/yoink/internal/engine/fetch"
+)
+
+// A Verdict says what a reading of a page is worth.
+type Verdict struct {
+	// Hold is set if the reading waits for a sample.
+	Hold *Hold
+	// Redo is set if a shortcut has proved wrong. The page is to be visited again, in full, with this document.
+	Redo *fetch.Exchange
+}
+
+// Conclude takes how the reading of a page from Open ended. With a zero Verdict, that reading and its error stand.
+func (p *Page) Conclude(ctx context.Context, err error) (Verdict, error) {
+	if p.trial != nil {
+		agreed := false
+		if err == nil && p.snapshot != nil && !p.snapshot.isBlank() && !p.live.Report.Navigated {
+			plain := &Page{loader: p.loader, mount: p.mount, plan: p.plan, document: p.document}
+			agreed, _ = p.snapshot.agreesWith(ctx, plain) // what can't be compared is no evidence
+			plain.Close()
+		}
+		p.endTrial(agreed)
+	}
+	if guess := p.guess; err == nil && guess != nil && guess.BeginCheck(p.features, p.snapshot.isBlank()) {
+		err = p.check(ctx)
+		guess.EndCheck()
+	}
+	switch {
+	case p.lost:
+		return Verdict{}, process.ErrLost
+	case p.refuted || err != nil && p.guess != nil:
+		// The reader may have failed for want of what the shortcut missed.
+		return Verdict{Redo: p.plan.Document}, nil
+	case p.guess != nil:
+		return Verdict{Hold: &Hold{Document: p.plan.Document, Guess: *p.guess, Snapshot: p.snapshot, app: p.plan.App}}, nil
+	}
+	return Verdict{}, err
+}
+
+func (p *Page) endTrial(agreed bool) {
+	if p.trial != nil {
+		p.site.EndTrial(*p.trial, p.plan.App, p.activity.Mounts, agreed)
+	}
+}
+
+// Check loads a held page in full, and reports whether that agrees with its Snapshot.
+func (l *Loader) Check(ctx context.Context, v Visit, hold *Hold) bool {
+	p := l.newPage(v, l.folder)
+	defer p.Close()
+	p.plan.URL, p.plan.Document, p.plan.App = hold.Document.URL, hold.Document, hold.app
+	p.site, p.guess, p.snapshot = hold.Guess.Site, &hold.Guess, hold.Snapshot
+	return p.check(ctx) == nil && !p.refuted
+}
+
+// check loads a guessed page in full, and compares what has been read from the guess.
+func (p *Page) check(ctx context.Context) error {
+	if err := p.renderAndLearn(ctx); err != nil {
+		return p.note(err)
+	}
+	agreed, err := p.snapshot.agreesWith(ctx, p)
+	if err != nil {
+		return p.note(err)
+	}
+	if !agreed {
+		p.guess.Refute()
+	}
+	p.guess, p.snapshot, p.refuted = nil, nil, !agreed
+	return nil
+}

@@ -1,0 +1,116 @@
+package pageload
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"slices"
+
+	"github.com/yoink-browser/yoink/internal/engine/fetch"
+	"github.com/yoink-browser/yoink/internal/engine/shortcut"
+	"github.com/yoink-browser/yoink/internal/web/weburl"
+)
+
+// A Hold is a page that can't be finished yet. It is data, and keeps no tab.
+type Hold struct {
+	Document *fetch.Exchange
+	// Guess is the shortcut that was taken, and Snapshot what was read by it. It waits for a sample to agree.
+	Guess    shortcut.Guess
+	Snapshot *Snapshot
+	// Without a Snapshot, the page has not been read. It waits for the trial of its template.
+	Template shortcut.Template
+	app      string
+}
+
+// Open returns a page, by a shortcut if there is evidence for one, or else a Hold that has no Snapshot.
+// The caller reads the page, asks Conclude whether that stands, and closes it.
+func (l *Loader) Open(ctx context.Context, v Visit) (*Page, *Hold, error) {
+	p := l.newPage(v, l.folder)
+	needsRendering, err := p.fetch(ctx)
+	var hold *Hold
+	switch {
+	case err != nil || !needsRendering:
+	case v.InFull || p.document == nil || l.browserOption(v.Spec) != "" || p.Response().Status >= 400:
+		err = p.render(ctx, p.plan)
+	default:
+		hold, err = p.openCheaply(ctx, v.Request.Label)
+	}
+	if err != nil || hold != nil {
+		p.endTrial(false)
+		p.Close()
+		return nil, hold, err
+	}
+	return p, nil, nil
+}
+
+func (p *Page) openCheaply(ctx context.Context, label string) (*Hold, error) {
+	origin := weburl.Origin(p.plan.URL)
+	if p.site, _ = p.loader.sites.Get(origin); p.site == nil {
+		fresh := shortcut.NewSite()
+		known, _, _ := p.loader.sites.PeekOrAdd(origin, fresh)
+		p.site = cmp.Or(known, fresh)
+	}
+	p.plan.App = fmt.Sprintf("%s %d %x %x", origin, p.Response().Status, sha256.Sum256(p.plan.Document.Body), p.activity.Scripts)
+	template, choice := shortcut.TemplateOf(p.plan.URL, label, p.activity.Scripts), shortcut.Render
+	if !p.activity.Embeds {
+		choice = p.site.Choose(template, p.plan.App)
+	}
+	var err error
+	switch choice {
+	case shortcut.Wait:
+		return &Hold{Document: p.plan.Document, Guess: shortcut.Guess{Site: p.site}, Template: template}, nil
+	case shortcut.Try:
+		p.trial = &template
+		err = p.renderAndLearn(ctx)
+	case shortcut.UseHTTP:
+		p.guess, p.features = &shortcut.Guess{Site: p.site, Way: shortcut.HTTP}, p.activity.Mounts
+	default:
+		err = p.renderCheaply(ctx)
+	}
+	if err == nil && (p.guess != nil || p.trial != nil) {
+		err = p.startSnapshot(ctx)
+	}
+	return nil, err
+}
+
+// renderAndLearn loads the page in full, and adds what it shows to the site's evidence.
+func (p *Page) renderAndLearn(ctx context.Context) error {
+	plan := p.plan
+	plan.Learn = true
+	if err := p.render(ctx, plan); err != nil {
+		return err
+	}
+	p.site.Learn(p.live.Report.Useful, p.live.Report.Fruitless)
+	read, err := p.Content(ctx)
+	p.site.NoteTitle(read.Title)
+	return err
+}
+
+// renderCheaply uses the browser's shortcuts, and sets p.guess if it took one.
+func (p *Page) renderCheaply(ctx context.Context) error {
+	plan, allowed := p.plan, p.site.Plan(p.plan.IsGet())
+	plan.Move, plan.ByClick, plan.Learn, plan.Skip = allowed.Move, allowed.ByClick, allowed.Learn, allowed.Skip
+	if err := p.render(ctx, plan); err != nil {
+		return err
+	}
+	read, err := p.Content(ctx)
+	if err != nil {
+		return err
+	}
+	report := p.live.Report
+	move := shortcut.Move{ByClick: plan.ByClick, Redrew: report.Redrew, Retitled: report.Retitled, Troubled: report.Threw || p.Incomplete(), Title: read.Title}
+	if (report.Moved || report.MoveFailed) && !p.site.JudgeMove(move) && report.Moved {
+		return p.renderAndLearn(ctx)
+	}
+	switch p.site.Learn(slices.Concat(report.Useful, report.Misjudged), report.Fruitless); {
+	// A timer that draws may draw otherwise when it has had its time.
+	case len(report.Misjudged) > 0:
+		return p.renderAndLearn(ctx)
+	case report.Moved || len(plan.Skip) > 0:
+		p.guess, p.features = &shortcut.Guess{Site: p.site, Way: p.Rendered(), ByClick: report.Moved && plan.ByClick, Brief: len(plan.Skip) > 0}, report.Survivors
+	default:
+		p.site.NoteTitle(read.Title)
+	}
+	return nil
+}

@@ -1,0 +1,130 @@
+// Package pageload turns a Request into a page and its Snapshot, over plain HTTP or in a browser.
+package pageload
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+
+	lru "github.com/hashicorp/golang-lru/v2"
+
+	"github.com/yoink-browser/yoink/extract"
+	"github.com/yoink-browser/yoink/internal/engine/chrome"
+	"github.com/yoink-browser/yoink/internal/engine/chrome/live"
+	"github.com/yoink-browser/yoink/internal/engine/chrome/process"
+	"github.com/yoink-browser/yoink/internal/engine/fetch"
+	"github.com/yoink-browser/yoink/internal/engine/shortcut"
+	"github.com/yoink-browser/yoink/internal/web/folder"
+	"github.com/yoink-browser/yoink/internal/web/identity"
+	"github.com/yoink-browser/yoink/selectors"
+)
+
+// The values of Options.Render, which package load documents.
+const Auto, Always, Never = "auto", "always", "never"
+
+// mostSites bounds the origins whose evidence is kept.
+const mostSites = 1000
+
+// A Loader loads pages. It is safe for concurrent use.
+type Loader struct {
+	render  string
+	maxSize int64
+	browser *chrome.Browser
+	client  *fetch.Client
+	// folder stands in for its published origin, in a crawl of a folder.
+	folder *folder.Server
+	sites  *lru.Cache[string, *shortcut.Site]
+	// walled has the origins that turn plain HTTP away.
+	walled *lru.Cache[string, bool]
+}
+
+// New returns a Loader that owns the browser, and shares its identity.
+func New(browser *chrome.Browser, render string, maxSize int64) (*Loader, error) {
+	config := browser.Config()
+	l := &Loader{render: render, maxSize: maxSize, browser: browser, client: fetch.NewClient(config.Identity, config.Spec.Timeout)}
+	l.sites, _ = lru.New[string, *shortcut.Site](mostSites) // the size is positive
+	l.walled, _ = lru.New[string, bool](mostSites)
+	if option := l.browserOption(config.Spec); render == Never && option != "" {
+		return nil, fmt.Errorf("%s needs a browser, so it can't go with Options.Render never", option)
+	}
+	return l, nil
+}
+
+const scrollOption = "Options.Scroll"
+
+// browserOption names an option that only a browser can honour, if one is set.
+func (l *Loader) browserOption(spec live.Spec) string {
+	switch config := l.browser.Config(); {
+	case spec.WaitFor != nil:
+		return "Options.WaitFor"
+	case spec.Click != nil:
+		return "Options.Click"
+	case spec.Explore:
+		return "Options.Explore"
+	case config.Headful:
+		return "Options.Headful"
+	case spec.Scroll:
+		return scrollOption
+	case config.Images:
+		return "Options.Images"
+	}
+	return ""
+}
+
+// Identity returns the loader's cookies and headers.
+func (l *Loader) Identity() *identity.Identity { return l.browser.Config().Identity }
+
+// Spec returns what the options ask of every page.
+func (l *Loader) Spec() live.Spec { return l.browser.Config().Spec }
+
+// Mount serves a folder in place of its published origin.
+func (l *Loader) Mount(server *folder.Server) { l.folder = server }
+
+// Load returns the Request's page, by a way that needs no checking. mount may be nil.
+func (l *Loader) Load(ctx context.Context, request *extract.Request, mount *folder.Server) (page *Page, err error) {
+	err = DespiteLostBrowsers(func() error {
+		page = l.newPage(Visit{Request: request, Spec: l.Spec()}, mount)
+		needsRendering, err := page.fetch(ctx)
+		if err != nil || !needsRendering {
+			return err
+		}
+		return page.render(ctx, page.plan)
+	})
+	return page, err
+}
+
+// Saved reads saved HTML, whose scripts are never run.
+func (l *Loader) Saved(r io.Reader) (*Page, error) {
+	body, err := fetch.ReadAll(r, l.maxSize)
+	if err != nil {
+		return nil, err
+	}
+	page := l.newPage(Visit{Request: new(extract.Request), Spec: l.Spec(), Document: &fetch.Exchange{Status: http.StatusOK, Header: http.Header{}, Body: body}}, nil)
+	page.saved = true
+	// A document that is too deep is left to the browser.
+	if err := page.parse(); err != nil && !errors.Is(err, selectors.ErrTooDeep) {
+		return nil, err
+	}
+	return page, nil
+}
+
+// lostBrowserTries bounds the tries of a page that kills each browser that loads it.
+const lostBrowserTries = 6
+
+// DespiteLostBrowsers calls try again while it returns process.ErrLost.
+func DespiteLostBrowsers(try func() error) error {
+	for range lostBrowserTries {
+		if err := try(); !errors.Is(err, process.ErrLost) {
+			return err
+		}
+	}
+	return fmt.Errorf("the browser died or froze %d times in a row on this page", lostBrowserTries)
+}
+
+// Close stops the browser, if one was started, and closes all pages.
+func (l *Loader) Close() {
+	l.client.Close()
+	l.browser.Close()
+}

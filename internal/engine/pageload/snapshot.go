@@ -1,0 +1,102 @@
+package pageload
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/yoink-browser/yoink/internal/web/content"
+	"github.com/yoink-browser/yoink/selectors"
+)
+
+// A Snapshot is all that was read from a page once it was ready. Asking another loading the same
+// questions shows whether the reader would have got the same from it, without running the reader twice.
+type Snapshot struct {
+	url        string
+	status     int
+	content    content.Content
+	selections []*selection
+}
+
+// A selection is the values of one selector. Its methods do nothing on nil.
+type selection struct {
+	selector  *selectors.Selector
+	attribute string
+	// values has the base and value of each match. Links that repeat count once.
+	values   [][2]string
+	seen     map[[2]string]bool
+	complete bool
+}
+
+func (s *Snapshot) begin(selector *selectors.Selector, attribute string) *selection {
+	if s == nil {
+		return nil
+	}
+	a := &selection{selector: selector, attribute: attribute, seen: map[[2]string]bool{}}
+	s.selections = append(s.selections, a)
+	return a
+}
+
+func (a *selection) add(match selectors.Match) {
+	if a == nil {
+		return
+	}
+	value := [2]string{match.Base, match.Value}
+	if a.attribute == "" || !a.seen[value] {
+		a.seen[value] = true
+		a.values = append(a.values, value)
+	}
+}
+
+func (a *selection) finish() {
+	if a != nil {
+		a.complete, a.seen = true, nil
+	}
+}
+
+// startSnapshot notes what every record has, and from then on each selection.
+func (p *Page) startSnapshot(ctx context.Context) error {
+	read, err := p.Content(ctx)
+	p.snapshot = &Snapshot{url: p.URL(), status: p.Response().Status, content: read}
+	return err
+}
+
+// agreesWith reports whether another loading of the page gives the same Snapshot.
+func (s *Snapshot) agreesWith(ctx context.Context, other *Page) (bool, error) {
+	read, err := other.Content(ctx)
+	if err != nil {
+		return false, err
+	}
+	if s.url != other.URL() || s.status != other.Response().Status || s.content.Title != read.Title ||
+		!maps.Equal(s.content.Metadata(), read.Metadata()) || !similarLength(s.content.Text, read.Text) {
+		return false, nil
+	}
+	for _, want := range s.selections {
+		got := new(Snapshot).begin(want.selector, want.attribute)
+		for match, err := range other.matches(ctx, want.selector, want.attribute, nil) {
+			if err != nil {
+				return false, err
+			}
+			got.add(match)
+		}
+		// A reader that stopped early saw only the start.
+		if !want.complete && len(got.values) > len(want.values) {
+			got.values = got.values[:len(want.values)]
+		}
+		if !slices.Equal(got.values, want.values) {
+			return false, nil
+		}
+	}
+	return true, nil
+}
+
+// similarLength lets clocks, counters and banners differ, but not the bulk of the text.
+func similarLength(a, b string) bool {
+	short, long := min(len(a), len(b)), max(len(a), len(b))
+	return (short > 0 || long == 0) && (long-short < 200 || long < 2*short)
+}
+
+// isBlank reports whether the page gave nothing, so that any other blank page would agree with it.
+func (s *Snapshot) isBlank() bool {
+	return s.content.Text == "" && !slices.ContainsFunc(s.selections, func(a *selection) bool { return len(a.values) > 0 })
+}

@@ -1,0 +1,101 @@
+package scope
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"time"
+
+	lru "github.com/hashicorp/golang-lru/v2"
+	"golang.org/x/sync/singleflight"
+
+	"github.com/yoink-browser/yoink/internal/engine/fetch"
+	"github.com/yoink-browser/yoink/internal/engine/pageload"
+	"github.com/yoink-browser/yoink/internal/engine/schedule"
+	"github.com/yoink-browser/yoink/internal/web/identity"
+	"github.com/yoink-browser/yoink/internal/web/robots"
+	"github.com/yoink-browser/yoink/internal/web/weburl"
+)
+
+// robotsLife is how long RFC 9309 lets rules be kept.
+const robotsLife = 24 * time.Hour
+
+// RobotsCache fetches each origin's robots.txt once.
+type RobotsCache struct {
+	loader   *pageload.Loader
+	guard    fetch.Guard
+	ignore   bool
+	byOrigin *lru.Cache[string, robotsFile]
+	fetching singleflight.Group
+}
+
+type robotsFile struct {
+	rules   *robots.Rules
+	err     error
+	expires time.Time
+}
+
+func newRobotsCache(loader *pageload.Loader, guard fetch.Guard, ignore bool) *RobotsCache {
+	byOrigin, _ := lru.New[string, robotsFile](20_000) // the size is positive
+	return &RobotsCache{loader: loader, guard: guard, ignore: ignore, byOrigin: byOrigin}
+}
+
+// RulesFor returns the rules to obey at url. An error means that nothing there may be fetched for now.
+func (c *RobotsCache) RulesFor(ctx context.Context, url string) (*robots.Rules, error) {
+	if c.ignore {
+		return &robots.Rules{}, nil
+	}
+	return c.FileFor(ctx, url)
+}
+
+// knownToForbid never waits for a server.
+func (c *RobotsCache) knownToForbid(url string) bool {
+	file, found := c.byOrigin.Peek(weburl.Origin(url))
+	return !c.ignore && found && file.err == nil && !file.rules.Allows(url)
+}
+
+// FileFor is RulesFor, also in a crawl that does not obey them.
+func (c *RobotsCache) FileFor(ctx context.Context, url string) (*robots.Rules, error) {
+	origin := weburl.Origin(url)
+	result, _, _ := c.fetching.Do(origin, func() (any, error) {
+		file, found := c.byOrigin.Get(origin)
+		if found && time.Now().Before(file.expires) {
+			return file, nil
+		}
+		rules, err := c.fetch(ctx, origin)
+		switch {
+		case err == nil:
+			file = robotsFile{rules: rules, expires: time.Now().Add(robotsLife)}
+		case file.rules != nil:
+			// The old rules stand while the file can't be had.
+			file.expires = time.Now().Add(time.Hour)
+		default:
+			// A page's next attempt asks again.
+			file = robotsFile{err: fmt.Errorf("reading robots.txt: %w", err), expires: time.Now().Add(schedule.FirstBackoff)}
+		}
+		c.byOrigin.Add(origin, file)
+		return file, nil
+	})
+	file := result.(robotsFile)
+	return file.rules, file.err
+}
+
+func (c *RobotsCache) fetch(ctx context.Context, origin string) (*robots.Rules, error) {
+	response, body, err := c.loader.Resource(ctx, origin+"/robots.txt", c.guard)
+	if errors.Is(err, fetch.ErrTooManyRedirects) {
+		return &robots.Rules{}, nil
+	} else if err != nil {
+		return nil, err
+	}
+	defer body.Close()
+	switch {
+	case response.Status >= http.StatusInternalServerError:
+		return nil, fmt.Errorf("%w, which forbids crawling: Options.IgnoreRobots goes on all the same", fetch.NewStatusError(response.Status, response.Header))
+	case response.Status >= http.StatusMultipleChoices:
+		return &robots.Rules{}, nil
+	}
+	text, err := io.ReadAll(io.LimitReader(body, robots.MaxSize+1))
+	return robots.Parse(text, identity.Product), err
+}

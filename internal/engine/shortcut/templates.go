@@ -1,0 +1,106 @@
+package shortcut
+
+import (
+	"crypto/sha256"
+	"maps"
+	"strings"
+
+	"github.com/yoink-browser/yoink/internal/web/weburl"
+)
+
+// A Template is a kind of page that plain HTTP may do for.
+type Template struct {
+	scripts      [sha256.Size]byte
+	shape, label string
+}
+
+// TemplateOf returns the template of a page that runs those scripts.
+func TemplateOf(url, label string, scripts [sha256.Size]byte) Template {
+	return Template{scripts, shapeOf(url), label}
+}
+
+// shapeOf returns a URL's path and parameter names, with the last segment and those with digits as wildcards.
+func shapeOf(url string) string {
+	parts := weburl.Split(url)
+	segments := strings.Split(strings.TrimSuffix(parts.Path, "/"), "/")
+	for i, segment := range segments {
+		if i > 0 && (i == len(segments)-1 || i > 1 || strings.ContainsAny(segment, "0123456789")) {
+			segments[i] = "*"
+		}
+	}
+	shape := strings.Join(segments, "/")
+	for pair := range strings.SplitSeq(strings.TrimPrefix(parts.Query, "?"), "&") {
+		name, _, _ := strings.Cut(pair, "=")
+		shape += "&" + name
+	}
+	// The server never sees a route in the fragment, so its HTML can't be the route's.
+	return shape + parts.Fragment[:min(2, len(parts.Fragment))]
+}
+
+// A trial counts the full loads of a template that agreed with its plain HTML.
+type trial struct {
+	agreed, running int
+	refuted         bool
+}
+
+func (t *trial) isFull() bool { return !t.refuted && t.agreed < proof && t.agreed+t.running >= proof }
+
+// A Choice is what to do with a page that has scripts.
+type Choice int
+
+const (
+	// Render runs the page's code, by the cheapest way that the browser has.
+	Render Choice = iota
+	// UseHTTP reads the plain HTML.
+	UseHTTP
+	// Try loads the page in full, and compares its plain HTML with that. The caller must call EndTrial.
+	Try
+	// Wait asks again once InTrial is false.
+	Wait
+)
+
+// Choose says whether plain HTTP does for a page of the template, which starts the app.
+func (s *Site) Choose(template Template, app string) Choice {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.noHTTP || s.drawnApps[app] {
+		return Render
+	}
+	if s.templates[template] == nil {
+		if len(s.templates) >= mostFacts {
+			maps.DeleteFunc(s.templates, func(_ Template, t *trial) bool { return t.running == 0 })
+		}
+		s.templates[template] = new(trial)
+	}
+	switch t := s.templates[template]; {
+	case t.refuted:
+		return Render
+	case t.agreed >= proof:
+		return UseHTTP
+	case t.isFull():
+		return Wait
+	default:
+		t.running++
+		return Try
+	}
+}
+
+// InTrial reports whether enough pages of the template are being tried to decide for it.
+func (s *Site) InTrial(template Template) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.templates[template] != nil && s.templates[template].isFull()
+}
+
+// EndTrial takes in whether a page's plain HTML gave what its full load did.
+func (s *Site) EndTrial(template Template, app string, features []string, agreed bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	t := s.templates[template]
+	if t.running--; agreed {
+		t.agreed++
+		s.remember(features)
+	} else if t.refuted = true; len(s.drawnApps) < mostFacts {
+		s.drawnApps[app] = true
+	}
+}
