@@ -10,4 +10,5 @@
 //   - document.go, decode.go: Document, from bytes to a tree (internal/dom)
 //   - search.go: >> chains, over the engines in internal/cssmatch and internal/xpatheval
 //   - matches.go, match.go: from what was selected to a Match
+//   - elements.go: the selected nodes themselves
 package selectors

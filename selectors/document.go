@@ -22,6 +22,8 @@ type Document struct {
 	tree                *dom.Tree
 	// unseen names content that a browser would search and that is not in tree, if there is any.
 	unseen string
+	// shadows holds the content of each <template> that declares a shadow root.
+	shadows map[*html.Node]*html.Node
 }
 
 // ParseHTML decodes and parses a document. url is where it came from and contentType is its Content-Type header;
@@ -66,6 +68,7 @@ func (d *Document) survey(root *html.Node) {
 		case dom.IsHTML(n, "template"):
 			if _, ok := dom.Attribute(n, "shadowrootmode"); ok {
 				d.unseen = "a declarative shadow root"
+				d.keepShadow(n)
 			}
 			n.FirstChild, n.LastChild = nil, nil
 		case dom.IsHTML(n, "iframe") || dom.IsHTML(n, "frame"):

@@ -15,3 +15,11 @@ type Match struct {
 	// Encoding names the frame's character encoding, which a browser uses for a URL's query. Empty means UTF-8.
 	Encoding string
 }
+
+// Names that Matches takes in place of an attribute. Their matches have no Text.
+const (
+	// SpacedText gives an element's text with a space between its blocks.
+	SpacedText = "::text"
+	// OuterHTML gives an element's markup. A browser may quote and escape it in other ways than a Document does.
+	OuterHTML = "::html"
+)

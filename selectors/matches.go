@@ -67,6 +67,13 @@ func (r *matchReader) read(result result) (match Match, ok bool) {
 	case r.attribute == "":
 		match.Text = dom.Text(n)
 		match.Value = match.Text
+	case r.attribute == SpacedText:
+		match.Value = dom.SpacedText(n)
+	case r.attribute == OuterHTML:
+		var markup strings.Builder
+		// Only a tree that no parser made can fail to render.
+		_ = html.Render(&markup, n)
+		match.Value = markup.String()
 	default:
 		if match.Value, match.Attribute, ok = r.attributeOf(n); !ok {
 			return Match{}, false

@@ -1,6 +1,7 @@
 package dom
 
 import (
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -52,6 +53,33 @@ func writeText(text *strings.Builder, n *html.Node) {
 			text.WriteString(child.Data)
 		case child.Data != "script" && child.Data != "style":
 			writeText(text, child)
+		}
+	}
+}
+
+// blocks are the elements that part words, as in browser/js/select_match.js.
+var blocks = strings.Fields(`address article aside blockquote br caption dd details div dl dt fieldset figcaption figure footer form
+	h1 h2 h3 h4 h5 h6 header hr legend li main nav ol option p pre section summary table td th tr ul`)
+
+// SpacedText returns what Text does, with a space around each block and without <noscript>.
+func SpacedText(n *html.Node) string {
+	var text strings.Builder
+	writeSpacedText(&text, n)
+	return Collapse(text.String())
+}
+
+func writeSpacedText(text *strings.Builder, n *html.Node) {
+	for child := range n.ChildNodes() {
+		switch {
+		case child.Type == html.TextNode:
+			text.WriteString(child.Data)
+		case child.Type != html.ElementNode || child.Data == "script" || child.Data == "style" || child.Data == "noscript":
+		case slices.Contains(blocks, child.Data):
+			text.WriteByte(' ')
+			writeSpacedText(text, child)
+			text.WriteByte(' ')
+		default:
+			writeSpacedText(text, child)
 		}
 	}
 }

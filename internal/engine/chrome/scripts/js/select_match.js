@@ -27,6 +27,8 @@ function matchOf(node, attribute) {
     const text = selectLinkText(node);
     return [text, '', text, selectRel(node)];
   }
+  if (attribute === '::text') return [selectSpacedText(node), '', '', selectRel(node)];
+  if (attribute === '::html') return [Reflect.get(Element.prototype, 'outerHTML', node), '', '', selectRel(node)];
   let name = selectHTMLName(node) ? attribute.replace(/[A-Z]/g, (letter) => letter.toLowerCase()) : attribute;
   let value = Element.prototype.getAttribute.call(node, name);
   if (value === null && name === 'href' && selectDOM.namespace(node) === 'http://www.w3.org/2000/svg') {
@@ -51,6 +53,34 @@ function selectLinkText(element) {
   for (let node; (node = pending.pop()); ) {
     if (selectIsText(node)) text += node.data;
     else if (selectIsElement(node) && !['script', 'style'].includes(selectDOM.name(node))) {
+      for (const child of selectShownNodes(node).reverse()) pending.push(child);
+    }
+  }
+  return text.replace(/\s+/g, ' ').trim();
+}
+
+/** The elements that part words, as in selectors/internal/dom/text.go. */
+const selectBlocks = new Set(
+  `address article aside blockquote br caption dd details div dl dt fieldset figcaption figure footer form h1 h2 h3 h4 h5 h6
+  header hr legend li main nav ol option p pre section summary table td th tr ul`.split(/\s+/),
+);
+
+/**
+ * Returns what selectLinkText does, with a space around each block and without <noscript>.
+ * @param {Element} element
+ */
+function selectSpacedText(element) {
+  let text = '';
+  /** @type {(Node|string)[]} */
+  const pending = selectShownNodes(element).reverse();
+  for (let node; (node = pending.pop()); ) {
+    if (typeof node === 'string') text += node;
+    else if (selectIsText(node)) text += node.data;
+    else if (selectIsElement(node) && !['script', 'style', 'noscript'].includes(selectDOM.name(node))) {
+      if (selectBlocks.has(selectDOM.name(node))) {
+        text += ' ';
+        pending.push(' ');
+      }
       for (const child of selectShownNodes(node).reverse()) pending.push(child);
     }
   }
