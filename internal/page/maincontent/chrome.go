@@ -1,0 +1,115 @@
+package maincontent
+
+import (
+	"golang.org/x/net/html/atom"
+
+	"github.com/yoink-browser/yoink/internal/page/element"
+)
+
+const (
+	// Markup and names can mislead, so an element is spared if it has more than this share of the page's prose.
+	landmarkShare = 0.7
+	nameShare     = 0.5
+	// passageLength is enough prose for an element to be worth reading by itself.
+	passageLength = 300
+)
+
+// removeChrome removes what surrounds the content. It reports whether the page is a discussion, which it is
+// if it says so or has little but comments.
+func removeChrome(root, heading *box, discussion bool) bool {
+	var main *box
+	root.walk(func(b *box) bool {
+		if b.isMain() && (main == nil || b.prose > main.prose) {
+			main = b
+		}
+		return true
+	})
+	if main != nil && main.prose < passageLength && !main.contains(heading) {
+		main = nil
+	}
+	remove := func(unwanted func(*box) bool, share float64) {
+		root.prune(func(b *box) bool {
+			switch {
+			case !unwanted(b) || b == heading || b.contains(main):
+				return false
+			case b.contains(heading) && b.prose > max(passageLength, root.prose/10):
+				return false
+			case main != nil && main.contains(heading) && !main.contains(b):
+				return true
+			}
+			return b.prose <= share*root.prose && b.text < root.text
+		})
+		root.measure(false)
+	}
+	remove(isLandmark, landmarkShare)
+	isComments := func(b *box) bool {
+		return commentWords.HasAny(b.names) && element.IsBlock(b.node) && !b.contains(heading)
+	}
+	comments := proseIn(root, isComments)
+	rest := root.prose - comments
+	if discussion = discussion || rest < 2*passageLength && comments > rest/2; !discussion {
+		remove(isComments, 1)
+	}
+	remove(func(b *box) bool { return isNamed(b, chromeWords) || isControl(b) }, nameShare)
+	// What is likely to be chrome is not, if all of it together is most of the page.
+	if proseIn(root, isLikelyChrome) <= nameShare*root.prose {
+		remove(isLikelyChrome, nameShare)
+	}
+	remove(func(b *box) bool { return reviewWords.HasAny(b.names) }, landmarkShare)
+	return discussion
+}
+
+// isLandmark goes by what an element declares itself to be.
+func isLandmark(b *box) bool {
+	switch b.node.DataAtom {
+	case atom.Nav, atom.Footer, atom.Dialog, atom.Search:
+		return !b.parent.is(atom.Blockquote) && !calloutWords.HasAny(b.names)
+	case atom.Aside:
+		return !calloutWords.HasAny(b.names) && b.role() != "note" && b.role() != "doc-footnote"
+	case atom.Header:
+		for above := b.parent; above != nil; above = above.parent {
+			if above.isMain() || above.is(atom.Article) || above.is(atom.Section) {
+				return false
+			}
+		}
+		return true
+	}
+	return chromeRoles[b.role()] || element.Has(b.node, OverlayMark)
+}
+
+func isNamed(b *box, words element.Vocabulary) bool {
+	return words.HasAny(b.names) && !b.inSentence() && element.Find(b.node, atom.Pre) == nil
+}
+
+func isLikelyChrome(b *box) bool {
+	return (b.prose < passageLength || b.prose < b.text/2) && isNamed(b, likelyChromeWords) && element.Find(b.node, atom.Blockquote) == nil
+}
+
+// proseIn adds up the prose of the boxes that match.
+func proseIn(root *box, matches func(*box) bool) (prose float64) {
+	root.walk(func(b *box) bool {
+		if !matches(b) {
+			return true
+		}
+		prose += b.prose
+		return false
+	})
+	return prose
+}
+
+// inSentence reports whether b is a few words of a sentence or of code, which no name is a reason to cut.
+func (b *box) inSentence() bool {
+	return !element.IsBlock(b.node) && (b.parent.own >= labelLength && b.text < 2*labelLength || b.parent.is(atom.Code))
+}
+
+// isControl knows forms and buttons. A button that unfolds something is its heading, and is kept.
+func isControl(b *box) bool {
+	switch b.node.DataAtom {
+	case atom.Button:
+		unfolds := element.Has(b.node, "aria-expanded") || b.role() == "tab" || element.HeadingLevel(b.parent.node) > 0
+		return b.parent.own == 0 && (!unfolds && b.text < labelLength || element.Has(b.node, "aria-haspopup"))
+	case atom.Form:
+		return b.prose < passageLength/3
+	}
+	return false
+}
