@@ -33,6 +33,21 @@ type Record struct {
 	Incomplete bool `json:"incomplete,omitempty"`
 	// Dropped lists the links that were not followed, with Options.Explain.
 	Dropped []DroppedLink `json:"dropped,omitempty"`
+	// Markdown is the page's main content, if it was asked for.
+	Markdown string `json:"markdown,omitempty"`
+	// File is set if the URL was downloaded.
+	File *File `json:"file,omitempty"`
+}
+
+// A File is a download on disk.
+type File struct {
+	// Path is relative to the download folder, with / between its parts.
+	Path string `json:"path"`
+	Size int64  `json:"size"`
+	// SHA256 is the hash of the content, in hexadecimal.
+	SHA256 string `json:"sha256"`
+	// Type is the media type, such as "application/pdf".
+	Type string `json:"type"`
 }
 
 // A DroppedLink is a link that a crawl did not follow.

@@ -4,10 +4,13 @@ import (
 	"encoding/csv"
 	"encoding/json"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
 	"unicode"
+	"unicode/utf16"
+	"unicode/utf8"
 
 	"github.com/yoink-browser/yoink/crawl"
 	"github.com/yoink-browser/yoink/extract"
@@ -17,7 +20,7 @@ var (
 	linkColumns   = []string{"url", "unique_key", "method", "headers", "payload", "label", "user_data", "text", "rel", "source", "dropped"}
 	recordColumns = []string{
 		"url", "final_url", "status_code", "title", "text", "links", "metadata", "depth", "crawled_at", "label",
-		"user_data", "source", "rendered", "error", "data", "html", "incomplete", "dropped",
+		"user_data", "source", "rendered", "error", "data", "html", "incomplete", "dropped", "markdown", "file",
 	}
 )
 
@@ -26,6 +29,8 @@ type sheet struct {
 	out     *csv.Writer
 	columns []string
 	started bool
+	// excel is where the byte order mark goes, if the sheet is for Excel.
+	excel io.Writer
 }
 
 func (s *sheet) start() error {
@@ -33,17 +38,49 @@ func (s *sheet) start() error {
 		return nil
 	}
 	s.started = true
-	return s.out.Write(s.columns)
+	if s.excel != nil {
+		if _, err := io.WriteString(s.excel, "\uFEFF"); err != nil {
+			return err
+		}
+	}
+	return s.row(slices.Clone(s.columns)...)
 }
 
 func (s *sheet) row(cells ...string) error {
+	for i, cell := range cells {
+		cells[i] = s.text(cell)
+	}
+	return s.write(cells[:len(s.columns)])
+}
+
+func (s *sheet) write(cells []string) error {
 	if err := s.start(); err != nil {
 		return err
 	}
-	for i, cell := range cells {
-		cells[i] = defuse(strings.ToValidUTF8(cell, "\uFFFD"))
+	return s.out.Write(cells)
+}
+
+// text returns a cell that a spreadsheet takes as text.
+func (s *sheet) text(cell string) string {
+	if cell = defuse(strings.ToValidUTF8(cell, "\uFFFD")); s.excel != nil {
+		return fitExcel(cell)
 	}
-	return s.out.Write(cells[:len(s.columns)])
+	return cell
+}
+
+// fitExcel cuts a cell that Excel would spill into the next rows. Excel counts in UTF-16, and a line break is written as two.
+func fitExcel(cell string) string {
+	const longest = 32767
+	units := 0
+	for i, r := range cell {
+		if units += utf16.RuneLen(r); r == '\n' {
+			units++
+		}
+		if units > longest || units == longest && i+utf8.RuneLen(r) < len(cell) {
+			return cell[:i] + "…"
+		}
+	}
+	return cell
 }
 
 func (s *sheet) flush() error {
@@ -105,8 +142,19 @@ func headerCell(r *extract.Request) (string, error) {
 
 type csvRecords struct{ *sheet }
 
-func newCSVRecords(out io.Writer) csvRecords {
-	return csvRecords{&sheet{out: csv.NewWriter(out), columns: recordColumns}}
+func newCSVRecords(out io.Writer, columns []column, excel bool) RecordWriter {
+	s := &sheet{out: csv.NewWriter(out), columns: recordColumns}
+	if excel {
+		s.excel, s.out.UseCRLF = out, true
+	}
+	if len(columns) == 0 {
+		return csvRecords{s}
+	}
+	s.columns = nil
+	for _, c := range columns {
+		s.columns = append(s.columns, c.name)
+	}
+	return csvColumns{s, columns}
 }
 
 func (c csvRecords) Write(r *crawl.Record) error {
@@ -126,6 +174,7 @@ func (c csvRecords) Write(r *crawl.Record) error {
 		r.URL, r.FinalURL, strconv.Itoa(r.StatusCode), r.Title, r.Text, cell(r.Links, true), cell(r.Metadata, true),
 		strconv.Itoa(r.Depth), r.CrawledAt.Format(time.RFC3339Nano), r.Label, userDataCell(r.UserData), r.Source, r.Rendered,
 		r.Error, cell(r.Data, len(r.Data) > 0), r.HTML, strconv.FormatBool(r.Incomplete), cell(r.Dropped, len(r.Dropped) > 0),
+		r.Markdown, cell(r.File, r.File != nil),
 	}
 	if failure != nil {
 		return unwritable(r, failure)

@@ -7,6 +7,10 @@
 //	plain.go      urls and text
 //	table.go      the table for terminals
 //	parquet.go    parquet
+//	columns.go    chosen columns, and their CSV
+//	typed.go      their Parquet
+//	markdown.go   markdown
+//	folder.go     a folder of Markdown files, with its llms.txt
 //	printable.go  keeping control characters from a terminal
 //	read.go       reading records back from JSON
 package output

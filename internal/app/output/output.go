@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/yoink-browser/yoink/crawl"
@@ -13,7 +14,7 @@ import (
 // The names that NewLinkWriter and NewRecordWriter take.
 var (
 	LinkFormats   = []string{"jsonl", "json", "csv", "urls", "table"}
-	RecordFormats = []string{"jsonl", "json", "csv", "parquet", "text", "urls"}
+	RecordFormats = []string{"jsonl", "json", "csv", "parquet", "text", "urls", "markdown"}
 )
 
 // A LinkWriter writes extracted links. It is not safe for concurrent use.
@@ -54,20 +55,58 @@ func NewLinkWriter(w io.Writer, format string, explain bool) (LinkWriter, error)
 // NewRecordWriter returns a writer that hands each record to w at once, so that a full disk or a closed pipe shows
 // on that Write. Parquet is the exception: it writes a row group at a time.
 func NewRecordWriter(w io.Writer, format string) (RecordWriter, error) {
+	return Layout{}.NewRecordWriter(w, format)
+}
+
+// A Layout shapes the formats that are tables.
+type Layout struct {
+	// Columns replaces the columns of CSV and Parquet. Each is a field of the record, or a path into one, such as data.price.
+	Columns []string
+	// Excel writes CSV with a byte order mark, CRLF, and no cell longer than Excel holds.
+	Excel bool
+}
+
+// Validate returns the error that NewRecordWriter would give.
+func (l Layout) Validate(format string) error {
+	switch {
+	case !slices.Contains(RecordFormats, format):
+		return unknownFormat(format, RecordFormats)
+	case l.Excel && format != "csv":
+		return fmt.Errorf("--excel needs the format csv, not %s", format)
+	case len(l.Columns) > 0 && format != "csv" && format != "parquet":
+		return fmt.Errorf("--columns needs the format csv or parquet, not %s", format)
+	}
+	_, err := parseColumns(l.Columns)
+	return err
+}
+
+// NewRecordWriter is the function of that name, with a layout. Parquet with Columns writes nothing until Close,
+// since a column's type depends on all its values.
+func (l Layout) NewRecordWriter(w io.Writer, format string) (RecordWriter, error) {
+	if err := l.Validate(format); err != nil {
+		return nil, err
+	}
+	columns, err := parseColumns(l.Columns)
+	if err != nil {
+		return nil, err
+	}
 	records := &flushedRecords{out: bufio.NewWriterSize(w, bufferSize)}
 	switch format {
 	case "jsonl", "json":
 		records.format = jsonRecords{newJSONStream(records.out, format == "json")}
 	case "csv":
-		records.format = newCSVRecords(records.out)
+		records.format = newCSVRecords(records.out, columns, l.Excel)
+	case "markdown":
+		records.format = &markdownRecords{out: records.out}
 	case "text":
 		records.format = textRecords{records.out}
 	case "urls":
 		records.format = urlRecords{records.out}
 	case "parquet":
+		if len(columns) > 0 {
+			return &parquetColumns{out: w, columns: columns, kinds: make([]kind, len(columns))}, nil
+		}
 		return newParquetRecords(w), nil
-	default:
-		return nil, unknownFormat(format, RecordFormats)
 	}
 	return records, nil
 }

@@ -36,6 +36,15 @@ type parquetRow struct {
 	HTML       string            `parquet:"html,optional"`
 	Incomplete bool              `parquet:"incomplete"`
 	Dropped    []parquetDrop     `parquet:"dropped,list"`
+	Markdown   string            `parquet:"markdown,optional"`
+	File       *parquetFile      `parquet:"file,optional"`
+}
+
+type parquetFile struct {
+	Path   string `parquet:"path"`
+	Size   int64  `parquet:"size"`
+	SHA256 string `parquet:"sha256"`
+	Type   string `parquet:"type,dict"`
 }
 
 type parquetDrop struct {
@@ -56,6 +65,7 @@ func newParquetRecords(w io.Writer) *parquetRecords {
 		parquet.DefaultEncodingFor(parquet.ByteArray, &parquet.Plain),
 		// Bounds hold whole values, and stay in memory until the footer is written.
 		parquet.SkipPageBounds("text"), parquet.SkipPageBounds("html"), parquet.SkipPageBounds("data"),
+		parquet.SkipPageBounds("markdown"),
 	)}
 }
 
@@ -82,6 +92,10 @@ func (p *parquetRecords) convert(r *crawl.Record) (parquetRow, error) {
 		Text: p.text(r.Text), Metadata: map[string]string{}, Depth: int32(r.Depth), CrawledAt: r.CrawledAt,
 		Label: p.text(r.Label), UserData: p.text(userDataCell(r.UserData)), Source: p.text(r.Source),
 		Rendered: p.text(r.Rendered), Error: p.text(r.Error), HTML: p.text(r.HTML), Incomplete: r.Incomplete,
+		Markdown: p.text(r.Markdown),
+	}
+	if f := r.File; f != nil {
+		row.File = &parquetFile{p.text(f.Path), f.Size, p.text(f.SHA256), p.text(f.Type)}
 	}
 	for _, link := range r.Links {
 		row.Links = append(row.Links, p.text(link))

@@ -27,11 +27,15 @@ func run(t *testing.T, program string, args ...string) string {
 
 // duckDB writes records as Parquet, and returns a way to query them in another implementation. FILE stands for the path.
 func duckDB(t *testing.T, records ...*crawl.Record) func(sql string) string {
+	return queryParquet(t, writeRecords(t, "parquet", records...))
+}
+
+func queryParquet(t *testing.T, content string) func(sql string) string {
 	if _, err := os.Stat(filepath.Join(duckDBFolder, "node_modules", ".package-lock.json")); err != nil {
 		run(t, "npm", "ci", "--no-audit", "--no-fund")
 	}
 	path := filepath.Join(t.TempDir(), "pages.parquet")
-	check(t, os.WriteFile(path, []byte(writeRecords(t, "parquet", records...)), 0o600))
+	check(t, os.WriteFile(path, []byte(content), 0o600))
 	return func(sql string) string {
 		return run(t, "node", "query.js", strings.ReplaceAll(sql, "FILE", "'"+path+"'"))
 	}
@@ -41,16 +45,17 @@ func TestDuckDBReadsParquet(t *testing.T) {
 	query := duckDB(t, full, bare, &crawl.Record{URL: "bad\xff"})
 	same(t, query(`SELECT string_agg(column_type, '; ') AS types FROM (DESCRIBE FROM FILE)`),
 		`[{"types":"VARCHAR; VARCHAR; INTEGER; VARCHAR; VARCHAR; VARCHAR[]; MAP(VARCHAR, VARCHAR); INTEGER; TIMESTAMP WITH TIME ZONE; `+
-			`VARCHAR; JSON; VARCHAR; VARCHAR; VARCHAR; JSON; VARCHAR; BOOLEAN; STRUCT(url VARCHAR, reason VARCHAR)[]"}]`)
+			`VARCHAR; JSON; VARCHAR; VARCHAR; VARCHAR; JSON; VARCHAR; BOOLEAN; STRUCT(url VARCHAR, reason VARCHAR)[]; VARCHAR; `+
+			`STRUCT(path VARCHAR, size BIGINT, sha256 VARCHAR, \"type\" VARCHAR)"}]`)
 	same(t, query(`SELECT * REPLACE (epoch_us(crawled_at) AS crawled_at) FROM FILE LIMIT 2`),
 		`[{"url":"https://e.test/a?b&c","final_url":"https://e.test/b","status_code":404,"title":"=Café","text":"one <two>",`+
 			`"links":["https://e.test/1","https://e.test/2"],"metadata":[{"key":"author","value":"Ann"}],"depth":2,`+
 			`"crawled_at":"1741064767123456","label":"product","user_data":"{\"id\":9007199254740993}","source":"https://e.test/",`+
 			`"rendered":"load","error":"not found","data":"{\"n\":9007199254740993}","html":"<p>","incomplete":true,`+
-			`"dropped":[{"url":"mailto:a","reason":"scheme"}]},`+
+			`"dropped":[{"url":"mailto:a","reason":"scheme"}],"markdown":null,"file":null},`+
 			`{"url":"https://e.test/","final_url":"","status_code":0,"title":"","text":"","links":[],"metadata":[],"depth":0,`+
 			`"crawled_at":"1741064767123456","label":"","user_data":null,"source":"","rendered":"","error":null,"data":null,`+
-			`"html":null,"incomplete":false,"dropped":[]}]`)
+			`"html":null,"incomplete":false,"dropped":[],"markdown":null,"file":null}]`)
 	same(t, query(`SELECT url FROM FILE OFFSET 2`), "[{\"url\":\"bad\uFFFD\"}]")
 }
 
