@@ -23,7 +23,7 @@ type Document struct {
 	// unseen names content that a browser would search and that is not in tree, if there is any.
 	unseen string
 	// shadows holds the content of each <template> that declares a shadow root.
-	shadows map[*html.Node]*html.Node
+	shadows *shadowRoots
 }
 
 // ParseHTML decodes and parses a document. url is where it came from and contentType is its Content-Type header;

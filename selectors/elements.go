@@ -24,11 +24,19 @@ func (d *Document) Elements(ctx context.Context, sel *Selector) ([]*html.Node, e
 
 // ShadowContent returns a node that holds the content of a <template shadowrootmode> in Root's tree,
 // and nil for any other node. It is shared and must not be changed.
-func (d *Document) ShadowContent(template *html.Node) *html.Node { return d.shadows[template] }
+func (d *Document) ShadowContent(template *html.Node) *html.Node {
+	if d.shadows == nil {
+		return nil
+	}
+	return d.shadows.content[template]
+}
+
+// shadowRoots is held by a pointer, so that a Document stays comparable.
+type shadowRoots struct{ content map[*html.Node]*html.Node }
 
 func (d *Document) keepShadow(template *html.Node) {
 	if d.shadows == nil {
-		d.shadows = map[*html.Node]*html.Node{}
+		d.shadows = &shadowRoots{map[*html.Node]*html.Node{}}
 	}
-	d.shadows[template] = &html.Node{Type: html.DocumentNode, FirstChild: template.FirstChild, LastChild: template.LastChild}
+	d.shadows.content[template] = &html.Node{Type: html.DocumentNode, FirstChild: template.FirstChild, LastChild: template.LastChild}
 }

@@ -95,7 +95,7 @@ func (p *parquetColumns) Close() error {
 			options = append(options, parquet.SkipPageBounds(c.name))
 		}
 	}
-	out := parquet.NewWriter(p.out, options...)
+	out := parquet.NewGenericWriter[any](p.out, options...)
 	if p.spool != nil {
 		err := errors.Join(p.copyRows(out), p.spool.Close())
 		_ = os.Remove(p.spool.Name())
@@ -131,7 +131,7 @@ func (p *parquetColumns) rowType() reflect.Type {
 	return reflect.StructOf(fields)
 }
 
-func (p *parquetColumns) copyRows(out *parquet.Writer) error {
+func (p *parquetColumns) copyRows(out *parquet.GenericWriter[any]) error {
 	if _, err := p.spool.Seek(0, io.SeekStart); err != nil {
 		return err
 	}

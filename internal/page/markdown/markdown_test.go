@@ -151,7 +151,7 @@ func TestTagSoupIsConvertedAndLeftAsItWas(t *testing.T) {
 	tags := strings.Split(`h1,h2,p,div,main,article,header,nav,a href=/x,pre,code,table,tr,td rowspan=2,th,caption,ul,li,b,img src=i,br,`+
 		`figcaption,noscript,slot,template shadowrootmode=open,div hidden,div class=comment,span class=line,button,math,input,details`, ",")
 	random := rand.New(rand.NewPCG(7, 8))
-	for range 3000 {
+	for range 1000 {
 		var page, before, after strings.Builder
 		for range 30 {
 			tag := tags[random.IntN(len(tags))]

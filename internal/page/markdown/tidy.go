@@ -19,7 +19,8 @@ var (
 
 // tidy removes the controls that sit among the content, and reduces code and formulas to their source.
 func tidy(parent *html.Node) {
-	for n, next := parent.FirstChild, (*html.Node)(nil); n != nil; n = next {
+	var next *html.Node
+	for n := parent.FirstChild; n != nil; n = next {
 		if next = n.NextSibling; n.Type != html.ElementNode {
 			continue
 		}
