@@ -25,8 +25,12 @@ type bench struct {
 	scratch string
 }
 
-func (b *bench) startShop(kind shop.Kind, products int) (*shop.Shop, error) {
-	return shop.Start(kind, b.workspace.App(kind.App()), products)
+func (b *bench) startShop(ctx context.Context, kind shop.Kind, products int) (*shop.Shop, error) {
+	folder, err := shop.Build(ctx, b.workspace, kind, products)
+	if err != nil {
+		return nil, err
+	}
+	return shop.Start(kind, folder, products)
 }
 
 // yoink returns the start of a yoink-browser command line. It builds the program when it is first needed.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"path"
+	"path/filepath"
 	"strconv"
 
 	"github.com/yoink-browser/yoink/bench/shop"
@@ -23,13 +24,16 @@ type contestant struct {
 
 var (
 	yoinkAuto      = contestant{name: "yoink", label: "yoink-browser"}
+	yoinkAlways    = contestant{name: "yoink-always", label: "yoink-browser --render always", args: []string{"--render", "always"}}
+	yoinkOther     = contestant{name: "yoink-other", label: "yoink-browser, another build"}
 	crawleeTuned   = contestant{name: "crawlee-tuned", label: "Crawlee, tuned", script: "crawlee-tuned.js", tabs: 4}
 	playwrightLoop = contestant{name: "playwright", label: "Playwright loop", script: "playwright-loop.js", tabs: 4}
 )
 
 var contestants = []contestant{
 	yoinkAuto,
-	{name: "yoink-always", label: "yoink-browser --render always", args: []string{"--render", "always"}},
+	yoinkAlways,
+	yoinkOther,
 	playwrightLoop,
 	crawleeTuned,
 	{name: "crawlee-idle", label: "Crawlee, networkidle", script: "crawlee-default.js", args: []string{"--networkidle"}},
@@ -38,21 +42,27 @@ var contestants = []contestant{
 
 func (c contestant) isPeer() bool { return c.script != "" }
 
-// commandLine installs or builds the contestant, and returns the command with which it crawls the URL.
-func (b *bench) commandLine(ctx context.Context, c contestant, url string) ([]string, error) {
+// commandLine installs or builds the contestant, and returns the command with which it crawls the shop.
+func (b *bench) commandLine(ctx context.Context, c contestant, s *shop.Shop) ([]string, error) {
+	crawl := append([]string{"crawl", s.URL, "-n", "0", "-o", b.outputFile()}, c.args...)
+	if c.name == yoinkOther.name {
+		return append([]string{b.otherBinary}, crawl...), nil
+	}
 	if !c.isPeer() {
-		return b.yoink(ctx, append([]string{"crawl", url, "-n", "0", "-o", b.outputFile()}, c.args...)...)
+		return b.yoink(ctx, crawl...)
 	}
 	return append([]string{
 		"node", b.workspace.Path(path.Join(workspace.PeersFolder, c.script)),
-		"--url", url, "--output", b.outputFile(), "--browser", b.browser,
-		"--ready", shop.ReadySelector, "--concurrency", strconv.Itoa(cmp.Or(b.peerTabs, c.tabs)),
+		"--url", s.URL, "--output", b.outputFile(), "--browser", b.browser,
+		"--ready", s.Kind.ReadySelector(), "--concurrency", strconv.Itoa(cmp.Or(b.peerTabs, c.tabs)),
 	}, c.args...), b.workspace.Install(ctx, workspace.PeersFolder)
 }
 
 // overrides returns the arguments that make the contestant differ from its label.
 func (b *bench) overrides(c contestant) []string {
 	switch {
+	case c.name == yoinkOther.name:
+		return []string{filepath.Base(b.otherBinary)}
 	case !c.isPeer():
 		return b.extra
 	case c.tabs > 0 && b.peerTabs > 0:

@@ -42,7 +42,7 @@ func (b *bench) crawlSuite(ctx context.Context) (string, error) {
 
 // race lets the entrants take turns, so that a slow spell of the machine falls on them all.
 func (b *bench) race(ctx context.Context, kind shop.Kind, products int, entrants []contestant) ([]result, error) {
-	s, err := b.startShop(kind, products)
+	s, err := b.startShop(ctx, kind, products)
 	if err != nil {
 		return nil, err
 	}
@@ -53,7 +53,7 @@ func (b *bench) race(ctx context.Context, kind shop.Kind, products int, entrants
 	}
 	for run := 1; run <= b.runs; run++ {
 		for i, c := range entrants {
-			got, err := b.crawl(ctx, s, c)
+			got, _, err := b.crawl(ctx, s, c)
 			if err != nil {
 				return nil, err
 			}
@@ -64,17 +64,18 @@ func (b *bench) race(ctx context.Context, kind shop.Kind, products int, entrants
 	return fresh, nil
 }
 
-func (b *bench) crawl(ctx context.Context, s *shop.Shop, c contestant) (sample, error) {
-	argv, err := b.commandLine(ctx, c, s.URL)
+func (b *bench) crawl(ctx context.Context, s *shop.Shop, c contestant) (sample, []line, error) {
+	argv, err := b.commandLine(ctx, c, s)
 	if err != nil {
-		return sample{}, err
+		return sample{}, nil, err
 	}
+	before := s.Requests()
 	used, err := b.measure(ctx, argv)
 	if err != nil {
-		return sample{}, err
+		return sample{}, nil, err
 	}
 	lines, err := readLines(b.outputFile())
-	got := sample{Seconds: used.Wall.Seconds(), CPUSeconds: used.CPU.Seconds(), PeakMiB: mebibytes(used.PeakMemory)}
+	got := sample{Seconds: used.Wall.Seconds(), CPUSeconds: used.CPU.Seconds(), PeakMiB: mebibytes(used.PeakMemory), Requests: s.Requests() - before}
 	got.Right, got.Rendered = score(lines, s.Pages)
-	return got, err
+	return got, lines, err
 }

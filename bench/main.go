@@ -16,6 +16,7 @@ import (
 
 // suites maps the values of -suite to what they run. Each returns its report in Markdown.
 var suites = map[string]func(*bench, context.Context) (string, error){
+	"check":   (*bench).checkSuite,
 	"crawl":   (*bench).crawlSuite,
 	"extract": (*bench).extractSuite,
 	"scale":   (*bench).scaleSuite,
@@ -66,7 +67,7 @@ func run(opts options) (err error) {
 }
 
 func (b *bench) serveShop(ctx context.Context) error {
-	s, err := b.startShop(shop.Kind(b.serve), b.products)
+	s, err := b.startShop(ctx, shop.Kind(b.serve), b.products)
 	if err != nil {
 		return err
 	}

@@ -20,6 +20,8 @@ type options struct {
 	runs        int
 	products    int
 	binary      string
+	// otherBinary is the program of the contestant yoink-other.
+	otherBinary string
 	chart       string
 	timeout     time.Duration
 	// peerTabs overrides the concurrency of the peers that have a fixed one.
@@ -44,6 +46,7 @@ func parseOptions(args []string) (options, error) {
 	flags.IntVar(&o.runs, "runs", 3, "runs to take the median of; 0 only reports the saved crawls")
 	flags.IntVar(&o.products, "products", 300, "the size of the shop")
 	flags.StringVar(&o.binary, "binary", "", "the yoink-browser `program` (default: built from this checkout)")
+	flags.StringVar(&o.otherBinary, "other", "", "another yoink-browser `program`, which runs as the contestant yoink-other")
 	flags.StringVar(&o.chart, "chart", "", "write a bar chart of the crawls to this SVG `file`")
 	flags.DurationVar(&o.timeout, "timeout", 20*time.Minute, "the longest that one run may take")
 	flags.IntVar(&o.peerTabs, "peer-tabs", 0, "the concurrency of tuned Crawlee and the Playwright loop (default: their best on two cores)")
@@ -56,6 +59,12 @@ func parseOptions(args []string) (options, error) {
 	o.shops, shopsErr = choose("-shops", *shops, shop.Kinds, kindName)
 	o.contestants, onlyErr = choose("-only", *only, contestants, contestantName)
 	problems := []error{shopsErr, onlyErr, checkChoice("-suite", o.suite, suiteNames)}
+	if o.otherBinary == "" {
+		if *only != flags.Lookup("only").DefValue && slices.Contains(names(o.contestants, contestantName), yoinkOther.name) {
+			problems = append(problems, errors.New("-only yoink-other: name its program with -other"))
+		}
+		o.contestants = slices.DeleteFunc(o.contestants, func(c contestant) bool { return c.name == yoinkOther.name })
+	}
 	if o.serve != "" {
 		problems = append(problems, checkChoice("-serve", o.serve, kindNames))
 	}

@@ -3,6 +3,7 @@ package main
 import (
 	"encoding/xml"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -13,12 +14,12 @@ func TestOnlyRightPagesCount(t *testing.T) {
 	page := shop.Page{Title: "T", Links: []string{"a", "b"}}
 	pages := map[string]shop.Page{"right": page, "stale title": page, "lost link": page, "extra link": page}
 	right, rendered := score([]line{
-		{"right", "T", []string{"b", "a", "b"}, "load"},
-		{"right", "T", page.Links, "http"},
-		{"stale title", "Loading", page.Links, "load"},
-		{"lost link", "T", []string{"a"}, "load"},
-		{"extra link", "T", []string{"a", "b", "c"}, "load"},
-		{"invented", "", nil, "load"},
+		{URL: "right", Title: "T", Links: []string{"b", "a", "b"}, Rendered: "load"},
+		{URL: "right", Title: "T", Links: page.Links, Rendered: "http"},
+		{URL: "stale title", Title: "Loading", Links: page.Links, Rendered: "load"},
+		{URL: "lost link", Title: "T", Links: []string{"a"}, Rendered: "load"},
+		{URL: "extra link", Title: "T", Links: []string{"a", "b", "c"}, Rendered: "load"},
+		{URL: "invented", Title: "", Links: nil, Rendered: "load"},
 	}, pages)
 	if right != 1 || len(rendered) != 1 || rendered["load"] != 1 {
 		t.Errorf("got %d right pages, rendered as %v", right, rendered)
@@ -50,5 +51,16 @@ func TestPartialRunsAddUp(t *testing.T) {
 	}
 	if err := xml.Unmarshal([]byte(chart(merged)), &drawn); err != nil || len(drawn.Rects) != 3 {
 		t.Errorf("want a background and two bars, got %d rectangles and the error %v", len(drawn.Rects), err)
+	}
+}
+
+func TestTheCheckNamesEachKindOfFault(t *testing.T) {
+	page := shop.Page{Title: "T", Links: []string{"a"}}
+	pages := map[string]shop.Page{"right": page, "failed": page, "lost link": page, "missing": page}
+	right := line{URL: "right", Status: 200, Title: "T", Links: page.Links}
+	faults := faultsIn([]line{right, right, {URL: "failed", Status: 502, Title: "T", Links: page.Links}, {URL: "lost link", Status: 200, Title: "T"}}, pages)
+	want := []string{"right is repeated", "status 502", `lacks ["a"]`, "missing has no record"}
+	if !slices.EqualFunc(faults, want, strings.Contains) {
+		t.Errorf("got %q, want %q", faults, want)
 	}
 }

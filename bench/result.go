@@ -13,6 +13,7 @@ type sample struct {
 	Seconds    float64        `json:"seconds"`
 	CPUSeconds float64        `json:"cpu_seconds"`
 	PeakMiB    float64        `json:"peak_mib"`
+	Requests   int            `json:"requests"`
 	Rendered   map[string]int `json:"rendered,omitempty"`
 }
 
@@ -35,6 +36,11 @@ func (r result) cpuSeconds() float64 {
 
 func (r result) peakMiB() float64 {
 	return median(r.Samples, func(s sample) float64 { return s.PeakMiB })
+}
+
+// requestsPerPage counts all that reached the shop, bundles and robots.txt too.
+func (r result) requestsPerPage() float64 {
+	return median(r.Samples, func(s sample) float64 { return float64(s.Requests) / float64(r.Pages) })
 }
 
 // fewestRight is taken from the worst run, because a median would hide a run that lost pages.

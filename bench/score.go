@@ -13,10 +13,13 @@ import (
 
 // A line is what the benchmark reads of a line of any contestant's output.
 type line struct {
-	URL      string   `json:"url"`
-	Title    string   `json:"title"`
-	Links    []string `json:"links"`
-	Rendered string   `json:"rendered"`
+	URL        string   `json:"url"`
+	Title      string   `json:"title"`
+	Links      []string `json:"links"`
+	Rendered   string   `json:"rendered"`
+	Status     int      `json:"status_code"`
+	Error      string   `json:"error"`
+	Incomplete bool     `json:"incomplete"`
 }
 
 // readLines takes a missing file for an empty one, since a contestant that finds nothing may write nothing.

@@ -10,7 +10,11 @@ import (
 	"github.com/yoink-browser/yoink/bench/shop"
 )
 
-var shopLabels = map[shop.Kind]string{shop.React: "React Router", shop.Vue: "Vue Router", shop.Server: "Server-rendered"}
+var shopLabels = map[shop.Kind]string{
+	shop.React: "React Router", shop.Vue: "Vue Router", shop.Server: "Server-rendered",
+	shop.ReactNonce: "React Router, with a nonce", shop.VueNonce: "Vue Router, with a nonce",
+	shop.NextApp: "Next App Router", shop.NextPages: "Next Pages Router", shop.Nuxt: "Nuxt", shop.SvelteKit: "SvelteKit", shop.Angular: "Angular",
+}
 
 // A table is rows of cells, of which the first is the header.
 type table [][]string
@@ -27,7 +31,7 @@ func (t table) String() string {
 }
 
 func crawlTable(rs results) string {
-	t := table{{"Shop", "Crawler", "Right pages", "Pages/s", "To tuned Crawlee", "To Playwright loop", "CPU s", "Peak MiB", "Rendered"}}
+	t := table{{"Shop", "Crawler", "Right pages", "Pages/s", "To tuned Crawlee", "To Playwright loop", "CPU s", "Peak MiB", "Requests a page", "Rendered"}}
 	for _, kind := range shop.Kinds {
 		for _, e := range rs.ofShop(kind) {
 			versus := func(c contestant) string {
@@ -38,7 +42,8 @@ func crawlTable(rs results) string {
 			}
 			t = append(t, []string{
 				shopLabels[kind], e.label(e.contestant), rightCell(e.result), figure(e.rate(), 1),
-				versus(crawleeTuned), versus(playwrightLoop), figure(e.cpuSeconds(), 1), figure(e.peakMiB(), 0), renderedCell(e.result),
+				versus(crawleeTuned), versus(playwrightLoop), figure(e.cpuSeconds(), 1), figure(e.peakMiB(), 0),
+				figure(e.requestsPerPage(), 1), renderedCell(e.result),
 			})
 		}
 	}

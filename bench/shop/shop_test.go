@@ -3,6 +3,7 @@ package shop
 import (
 	"io"
 	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"slices"
@@ -50,7 +51,7 @@ func TestProductsHaveTenToTwentyLinks(t *testing.T) {
 }
 
 func TestOnlyTheServerRenderedShopSendsLinks(t *testing.T) {
-	for _, kind := range Kinds {
+	for _, kind := range []Kind{React, Vue, Server, ReactNonce, Angular} {
 		s := start(t, kind, 40)
 		url := s.URL + "product/7"
 		response, err := http.Get(url)
@@ -68,5 +69,36 @@ func TestOnlyTheServerRenderedShopSendsLinks(t *testing.T) {
 		if got := strings.Count(string(document), "<a href="); got != want || response.StatusCode != http.StatusOK {
 			t.Errorf("%s: got status %d and %d links, want %d links", kind, response.StatusCode, got, want)
 		}
+	}
+}
+
+func TestOneOfferAloneLeadsToTheRarePage(t *testing.T) {
+	for _, products := range []int{1, 20, 41, 300} {
+		s := start(t, Angular, products)
+		leading := 0
+		for url, page := range s.Pages {
+			if slices.Contains(page.Links, s.Rare) {
+				leading++
+			}
+			for _, link := range page.Links {
+				if _, ok := s.Pages[link]; !ok {
+					t.Errorf("%d products: %s links to %s, which is no page", products, url, link)
+				}
+			}
+		}
+		if leading != 1 {
+			t.Errorf("%d products: %d pages link to %s", products, leading, s.Rare)
+		}
+	}
+}
+
+func TestEachDocumentHasItsOwnNonceAndToken(t *testing.T) {
+	s := start(t, ReactNonce, 1)
+	first, second := httptest.NewRecorder(), httptest.NewRecorder()
+	s.Handler().ServeHTTP(first, httptest.NewRequest(http.MethodGet, "/", nil))
+	s.Handler().ServeHTTP(second, httptest.NewRequest(http.MethodGet, "/", nil))
+	const policy = "Content-Security-Policy"
+	if first.Body.String() == second.Body.String() || first.Header().Get(policy) == second.Header().Get(policy) {
+		t.Errorf("two responses share the policy %q or the body %s", first.Header().Get(policy), first.Body)
 	}
 }

@@ -1,101 +1,75 @@
 package shop
 
 import (
-	"encoding/json"
+	"errors"
 	"net/http"
-	"os"
-	"path/filepath"
-	"strconv"
 	"strings"
+	"sync/atomic"
 	"time"
 )
 
-const (
-	htmlType     = "text/html; charset=utf-8"
-	cacheForever = "public, max-age=31536000, immutable"
-	cacheNever   = "no-cache"
-)
-
-type resource struct {
-	contentType  string
-	cacheControl string
-	body         []byte
-}
-
 // A site makes every response ahead of time, so that serving takes little CPU from the crawler that is being timed.
 type site struct {
-	resources map[string]resource
-	assets    http.Handler
-	// fallback is the shell that a single-page app's server sends for any route.
-	fallback *resource
+	resources resources
+	// fallback answers for all else.
+	fallback http.Handler
+	next     *nextServer
+	requests atomic.Int64
 }
 
-func newSite(kind Kind, folder string, views map[string]view, products int) (*site, error) {
-	shell, err := os.ReadFile(filepath.Join(folder, "index.html"))
+func newSite(kind Kind, folder string, stock inventory) (*site, error) {
+	s := &site{
+		resources: resources{"/robots.txt": newResource("text/plain", cacheNever, []byte("User-agent: *\nDisallow: /checkout\n"))},
+		fallback:  http.NotFoundHandler(),
+	}
+	err := errors.Join(s.resources.addPhotos(stock.products), s.resources.addAPI(stock))
 	if err != nil {
 		return nil, err
 	}
-	s := &site{
-		resources: map[string]resource{"/robots.txt": {"text/plain", cacheNever, []byte("User-agent: *\nDisallow: /checkout\n")}},
-		assets:    http.FileServer(http.Dir(folder)),
+	if kind == NextApp || kind == NextPages {
+		s.next, err = startNext(folder, stock)
+		s.fallback = s.next
+		return s, err
 	}
-	for id := 1; id <= products; id++ {
-		photo, err := photoOf(id)
-		if err != nil {
-			return nil, err
-		}
-		s.resources[imagePath(id)] = resource{"image/jpeg", cacheForever, photo}
+	if err := s.resources.addFiles(folder); err != nil {
+		return nil, err
 	}
-	if kind == Server {
-		return s, s.addDocuments(string(shell), views)
+	home, ok := s.resources["/"]
+	switch {
+	case !ok:
+		return nil, errors.New(folder + " has no index.html")
+	case kind == Server:
+		return s, s.resources.addDocuments(string(home.body), stock.views)
+	case kind != Nuxt && kind != SvelteKit:
+		delete(s.resources, "/")
+		s.fallback = shellHandler(kind, home.body)
 	}
-	s.fallback = &resource{htmlType, cacheNever, shell}
-	return s, s.addAPI(views)
+	return s, nil
 }
 
-func (s *site) addDocuments(shell string, views map[string]view) error {
-	for path, v := range views {
-		document, err := render(shell, v)
-		if err != nil {
-			return err
+// shellHandler sends a single-page app's shell for any route.
+func shellHandler(kind Kind, shell []byte) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		if strings.HasPrefix(r.URL.Path, "/api/") || strings.Contains(r.URL.Path, ".") {
+			http.NotFound(w, r)
+			return
 		}
-		s.resources[path] = resource{htmlType, cacheNever, document}
+		document := newResource(htmlType, cacheNever, shell)
+		if kind.hasNonce() {
+			document.body = withNonce(document.header, shell)
+		}
+		document.ServeHTTP(w, r)
 	}
-	return nil
-}
-
-func (s *site) addAPI(views map[string]view) error {
-	for path, v := range views {
-		data, err := json.Marshal(v)
-		if err != nil {
-			return err
-		}
-		if path == "/" {
-			path = "/home"
-		}
-		s.resources["/api"+path] = resource{"application/json", cacheNever, data}
-	}
-	return nil
 }
 
 func (s *site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	path := r.URL.Path
-	if strings.HasPrefix(path, "/assets/") {
-		w.Header().Set("Cache-Control", cacheForever)
-		s.assets.ServeHTTP(w, r)
+	s.requests.Add(1)
+	if !isBundle(r.URL.Path) {
+		time.Sleep(Latency)
+	}
+	if found, ok := s.resources[r.URL.Path]; ok {
+		found.ServeHTTP(w, r)
 		return
 	}
-	time.Sleep(Latency)
-	found, ok := s.resources[path]
-	if isRoute := !strings.HasPrefix(path, "/api/") && !strings.Contains(path, "."); !ok && isRoute && s.fallback != nil {
-		found, ok = *s.fallback, true
-	}
-	if !ok {
-		http.NotFound(w, r)
-		return
-	}
-	w.Header().Set("Content-Type", found.contentType)
-	w.Header().Set("Cache-Control", found.cacheControl)
-	w.Header().Set("Content-Length", strconv.Itoa(len(found.body)))
-	_, _ = w.Write(found.body) // A crawler may hang up.
+	s.fallback.ServeHTTP(w, r)
 }

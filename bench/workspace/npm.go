@@ -28,8 +28,8 @@ func (w Workspace) BuildApps(ctx context.Context) error {
 		return err
 	}
 	dir := w.Path(AppsFolder)
-	return w.whenStale(ctx, "apps-built", dir, w.Path(builtApps), func() error {
-		return run(ctx, dir, "npm", "run", "build")
+	return w.whenStale(ctx, "apps-built", []string{AppsFolder}, w.Path(builtApps), func() error {
+		return run(ctx, dir, nil, "npm", "run", "build")
 	})
 }
 
@@ -39,8 +39,8 @@ func (w Workspace) Install(ctx context.Context, folder string) error {
 		return fmt.Errorf("%s needs Node.js and npm: %w", folder, err)
 	}
 	dir := w.Path(folder)
-	return w.whenStale(ctx, path.Base(folder)+"-installed", filepath.Join(dir, "package-lock.json"), filepath.Join(dir, "node_modules"), func() error {
+	return w.whenStale(ctx, path.Base(folder)+"-installed", []string{folder + "/package-lock.json"}, filepath.Join(dir, "node_modules"), func() error {
 		fmt.Fprintf(os.Stderr, "Installing the npm packages of %s\n", folder)
-		return run(ctx, dir, "npm", "ci")
+		return run(ctx, dir, nil, "npm", "ci")
 	})
 }

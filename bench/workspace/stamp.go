@@ -8,14 +8,15 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
 )
 
-// whenStale calls build unless output exists and was made from source as it is now.
+// whenStale calls build unless output exists and was made from the sources as they are now.
 // It holds a lock, because the benchmark and the tests may start together.
-func (w Workspace) whenStale(ctx context.Context, name, source, output string, build func() error) (err error) {
+func (w Workspace) whenStale(ctx context.Context, name string, sources []string, output string, build func() error) (err error) {
 	stamp := w.Path(".cache/stamps/" + name)
 	if err := os.MkdirAll(filepath.Dir(stamp), 0o755); err != nil {
 		return err
@@ -26,7 +27,7 @@ func (w Workspace) whenStale(ctx context.Context, name, source, output string, b
 	}
 	defer func() { err = errors.Join(err, lock.Unlock()) }()
 
-	current, err := digest(source)
+	current, err := w.digest(sources)
 	if err != nil {
 		return err
 	}
@@ -45,21 +46,27 @@ func (w Workspace) whenStale(ctx context.Context, name, source, output string, b
 	return os.WriteFile(stamp, []byte(current), 0o644)
 }
 
-// digest sums up a file, or the files of a folder less its node_modules.
-func digest(source string) (string, error) {
+// digest sums up files and folders, which are named from the repository's root. It leaves out what tools write there.
+func (w Workspace) digest(sources []string) (string, error) {
 	var sums []byte
-	err := filepath.WalkDir(source, func(path string, entry fs.DirEntry, err error) error {
-		switch {
-		case err != nil:
+	root := os.DirFS(w.root)
+	for _, source := range sources {
+		err := fs.WalkDir(root, source, func(path string, entry fs.DirEntry, err error) error {
+			switch {
+			case err != nil:
+				return err
+			case entry.IsDir() && (entry.Name() == "node_modules" || strings.HasPrefix(entry.Name(), ".")):
+				return fs.SkipDir
+			case !entry.Type().IsRegular() || entry.Name() == "next-env.d.ts":
+				return nil
+			}
+			content, err := fs.ReadFile(root, path)
+			sums = fmt.Appendf(sums, "%s %x\n", path, sha256.Sum256(content))
 			return err
-		case entry.Name() == "node_modules":
-			return fs.SkipDir
-		case entry.IsDir():
-			return nil
+		})
+		if err != nil {
+			return "", err
 		}
-		content, err := os.ReadFile(path)
-		sums = fmt.Appendf(sums, "%s %x\n", path, sha256.Sum256(content))
-		return err
-	})
-	return fmt.Sprintf("%x", sha256.Sum256(sums)), err
+	}
+	return fmt.Sprintf("%x", sha256.Sum256(sums)), nil
 }

@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 )
 
@@ -40,7 +41,7 @@ func (w Workspace) BuildCommand(ctx context.Context, dir string) (string, error)
 	if runtime.GOOS == "windows" {
 		program += ".exe"
 	}
-	return program, run(ctx, w.root, "go", "build", "-o", program, "./cmd/yoink-browser")
+	return program, run(ctx, w.root, nil, "go", "build", "-o", program, "./cmd/yoink-browser")
 }
 
 // browsers is in the order that yoink-browser prefers, so that Playwright runs the same program.
@@ -65,9 +66,10 @@ func Browser() (string, error) {
 	return "", errors.New("found no Chromium or Chrome: install one, or name it in YOINK_BROWSER")
 }
 
-func run(ctx context.Context, dir, program string, args ...string) error {
+func run(ctx context.Context, dir string, env []string, program string, args ...string) error {
 	cmd := exec.CommandContext(ctx, program, args...)
 	cmd.Dir = dir
+	cmd.Env = slices.Concat(os.Environ(), noTelemetry, env)
 	if output, err := cmd.CombinedOutput(); err != nil {
 		return fmt.Errorf("%s %s, in %s: %w\n%s", program, strings.Join(args, " "), dir, err, output)
 	}
