@@ -55,6 +55,7 @@ type Identity struct {
 	// Headers go only to the host and port of each URL given to Open, and to HeaderHosts.
 	Headers http.Header
 	// HeaderHosts are further hosts that get Headers. One without a port stands for any port.
+	// If there are any, load.Loader.Load sends Headers to these alone.
 	HeaderHosts []string
 	// CookieFile is the path of a cookies.txt file or a JSON export.
 	CookieFile string

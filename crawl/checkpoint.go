@@ -67,6 +67,9 @@ func storedSettings(ctx context.Context, reader store.Reader) (settings, error) 
 // Job returns the crawl's Options.Job.
 func (c *Checkpoint) Job() map[string]string { return c.settings.Job }
 
+// HasHandlers reports whether the program that began the crawl had a Router. The first release did not note it.
+func (c *Checkpoint) HasHandlers() bool { return c.settings.HasHandlers }
+
 // Records yields every page's record, in the order in which they were written.
 func (c *Checkpoint) Records(ctx context.Context) iter.Seq2[*Record, error] {
 	return func(yield func(*Record, error) bool) {

@@ -5,10 +5,12 @@ import (
 	"errors"
 	"path/filepath"
 	"slices"
+	"sync/atomic"
 
 	"github.com/yoink-browser/yoink/extract"
 	"github.com/yoink-browser/yoink/internal/engine/pageload"
 	"github.com/yoink-browser/yoink/internal/engine/store"
+	"github.com/yoink-browser/yoink/internal/engine/store/sqlite"
 	"github.com/yoink-browser/yoink/internal/scratch"
 	"github.com/yoink-browser/yoink/internal/web/folder"
 	"github.com/yoink-browser/yoink/internal/web/weburl"
@@ -22,13 +24,16 @@ type Crawler struct {
 	queue    store.Queue
 	loader   *pageload.Loader
 	closers  []func() error
+	// temporary is the queue, if no checkpoint is kept.
+	temporary *sqlite.Queue
+	waiting   atomic.Pointer[[]string]
 }
 
 // Counts are the totals of a crawl, across resumes and workers.
 type Counts struct {
 	// Done is the number of records, and Failed of those with an error.
 	Done, Failed int
-	// Queued is the number of Requests still to be made. At the end, they are those past MaxPages.
+	// Queued is the number of Requests still to be made. At the end, they are those past MaxPages, or of a host that was given up on.
 	Queued int
 	// Dropped counts the links that were not followed, by reason.
 	Dropped map[string]int
@@ -90,7 +95,10 @@ func (c *Crawler) begin(ctx context.Context) error {
 			return optionsError{err}
 		}
 	}
-	return c.queue.Begin(ctx, job, entries)
+	if err := c.queue.Begin(ctx, job, entries); err != nil || !c.options.Resume {
+		return err
+	}
+	return c.requeueFailed(ctx)
 }
 
 func (c *Crawler) join(ctx context.Context) (err error) {
@@ -135,6 +143,9 @@ func (c *Crawler) openQueue(ctx context.Context) error {
 		return err
 	}
 	c.queue, c.closers = q, append(c.closers, q.Close)
+	if c.options.Checkpoint == "" {
+		c.temporary = q.(*sqlite.Queue)
+	}
 	return nil
 }
 
@@ -202,6 +213,14 @@ func (c *Crawler) checkResume(ctx context.Context, job store.Job) error {
 func (c *Crawler) Counts(ctx context.Context) (Counts, error) {
 	counts, err := c.queue.Counts(ctx)
 	return Counts(counts), err
+}
+
+// Waiting names the hosts that are down or have asked for a pause, each with the reason. It may be called while Run is running.
+func (c *Crawler) Waiting() []string {
+	if waiting := c.waiting.Load(); waiting != nil {
+		return slices.Clone(*waiting)
+	}
+	return nil
 }
 
 // Close stops the browser, closes the checkpoint and removes temporary files.

@@ -4,6 +4,7 @@ import (
 	"errors"
 
 	"github.com/yoink-browser/yoink/internal/engine/fetch"
+	"github.com/yoink-browser/yoink/internal/engine/pipeline"
 	"github.com/yoink-browser/yoink/internal/engine/scope"
 )
 
@@ -17,6 +18,14 @@ var (
 	ErrRobots = errors.New("robots.txt forbids this page: Options.IgnoreRobots goes there all the same")
 	// ErrNoRetry, wrapped in a handler's error, fails the page at once: fmt.Errorf("no price: %w", crawl.ErrNoRetry).
 	ErrNoRetry = errors.New("not tried again")
+)
+
+// Run returns these, wrapped, when it leaves pages queued against its will.
+var (
+	// ErrGaveUp means that a host stayed down for longer than Options.MaxWait. The other hosts have been crawled.
+	ErrGaveUp = pipeline.ErrGaveUp
+	// ErrLoginLost means that pages have begun to ask for a login, in a crawl that was given one.
+	ErrLoginLost = pipeline.ErrLoginLost
 )
 
 // A StatusError is a response of 400 and up. It has the fields StatusCode, an int, and RetryAfter, a time.Duration.

@@ -11,6 +11,8 @@ import (
 
 	"github.com/yoink-browser/yoink/extract"
 	"github.com/yoink-browser/yoink/filters"
+	"github.com/yoink-browser/yoink/internal/engine/fetch"
+	"github.com/yoink-browser/yoink/internal/engine/pageload"
 	"github.com/yoink-browser/yoink/internal/engine/store"
 	"github.com/yoink-browser/yoink/internal/web/weburl"
 )
@@ -32,6 +34,8 @@ type queued struct {
 	Start    bool             `json:"start,omitempty"`
 	// Sitemap marks a Request for a sitemap, whose Source is the start page that it is for.
 	Sitemap bool `json:"sitemap,omitempty"`
+	// SourceText is the length of the source page's text, by which a probe tells whether that page still draws as much.
+	SourceText int `json:"source_text,omitempty"`
 }
 
 func (e queued) entry() (store.Entry, error) {
@@ -68,6 +72,14 @@ type findings struct {
 	found           []found
 	dropped         []DroppedLink
 	warnings, hints []string
+	// lack is why the page may lack something that another attempt would get. faults are the failed requests.
+	lack   error
+	faults []*fetch.RequestError
+	// signIn is set if the page asks for a login, and redirected if it was sent elsewhere for that.
+	signIn     error
+	redirected bool
+	textLength int
+	witness    pageload.Witness
 }
 
 // found is a batch of entries, and their URLs.
@@ -90,7 +102,7 @@ var fateReasons = map[store.Fate]extract.Reason{
 	store.Duplicate: extract.ReasonDuplicate, store.TooDeep: ReasonDepth, store.OverLimit: extract.ReasonLimit,
 }
 
-func (out *findings) result(explain bool) store.Result {
+func (out *findings) result(own store.Entry, explain bool) store.Result {
 	var result store.Result
 	for _, f := range out.found {
 		result.Found = append(result.Found, f.Batch)
@@ -116,7 +128,11 @@ func (out *findings) result(explain bool) store.Result {
 		if explain {
 			record.Dropped = dropped
 		}
-		final.Record, err = encode(record)
+		stored := storedRecord{Record: record}
+		if final.Failed || record.Incomplete {
+			stored.Redo = &storedRedo{own.Key, own.Request}
+		}
+		final.Record, err = encode(stored)
 		return final, err
 	}
 	return result

@@ -17,6 +17,9 @@ import (
 // DefaultRetries is the default of Options.Retries.
 const DefaultRetries = 2
 
+// DefaultMaxWait is the default of Options.MaxWait.
+const DefaultMaxWait = 15 * time.Minute
+
 // Options describe a crawl. Only a start is needed.
 type Options struct {
 	// StartURLs and StartRequests are at depth 0. No filter applies to them, and their redirects move the scope.
@@ -49,6 +52,8 @@ type Options struct {
 	// Retries is how often a page is tried again after a network fault, 408, 429, 5xx or a handler's error.
 	// Nil means DefaultRetries.
 	Retries *int
+	// MaxWait is the longest wait for a host that is down, or for a Retry-After. Past it, the host's pages stay queued.
+	MaxWait time.Duration
 	// HandlerTimeout ends a handler's context and its Tab, and costs the page one attempt.
 	// The default is 10 minutes, or ten times Load.Browser.Timeout if that is more.
 	HandlerTimeout time.Duration
@@ -62,6 +67,8 @@ type Options struct {
 	Checkpoint string
 	// Resume goes on with the crawl in Checkpoint, if there is one. Without it, one that is there is an error.
 	Resume bool
+	// RetryFailed, with Resume, redoes the failed and incomplete pages, and replaces their records.
+	RetryFailed bool
 	// Job names settings of the caller's own that decide what is crawled, such as the patterns behind
 	// Filter. They are kept in the checkpoint, and a resume with others is refused. Put no secret in them.
 	Job map[string]string
@@ -95,6 +102,10 @@ func (o Options) withDefaults() (Options, error) {
 		return o, badOptions("Options.Rate %v is not a number of pages a second: 0 means no limit", o.Rate)
 	case o.HandlerTimeout < 0:
 		return o, badOptions("Options.HandlerTimeout %v is negative", o.HandlerTimeout)
+	case o.MaxWait < 0:
+		return o, badOptions("Options.MaxWait %v is negative", o.MaxWait)
+	case o.RetryFailed && !o.Resume:
+		return o, badOptions("Options.RetryFailed redoes the pages of a checkpoint, so it needs Options.Resume")
 	case *o.Retries < 0:
 		return o, badOptions("Options.Retries %d is negative", *o.Retries)
 	case o.Resume && o.Checkpoint == "":
@@ -112,6 +123,7 @@ func (o Options) withDefaults() (Options, error) {
 	o.Strategy = cmp.Or(o.Strategy, filters.SameHostname)
 	o.Concurrency = cmp.Or(o.Concurrency, machine.Concurrency())
 	o.HandlerTimeout = cmp.Or(o.HandlerTimeout, max(10*time.Minute, 10*o.Load.Browser.Timeout))
+	o.MaxWait = cmp.Or(o.MaxWait, DefaultMaxWait)
 	o.Logger = cmp.Or(o.Logger, slog.New(slog.DiscardHandler))
 	return o, nil
 }

@@ -17,6 +17,7 @@ import (
 )
 
 // A Page is what a Handler works on. It is valid until the handler returns, and is not for concurrent use.
+// Its text, content and HTML are those after the scrolling and clicking that the options ask for.
 type Page struct {
 	Request *extract.Request
 	// Depth is the number of links from a start, by the shortest way known.
@@ -43,12 +44,20 @@ func (p *Page) Header() http.Header { return p.loaded.Response().Header }
 
 // Content returns the title, text and metadata that the record gets.
 func (p *Page) Content(ctx context.Context) (browser.Content, error) {
+	if err := p.loaded.Unfold(ctx); err != nil {
+		return browser.Content{}, err
+	}
 	read, err := p.loaded.Content(ctx)
 	return browser.Content{Title: read.Title, Text: read.Text, Metadata: read.Metadata()}, err
 }
 
 // HTML returns the page's markup, after its scripts if it is rendered.
-func (p *Page) HTML(ctx context.Context) (string, error) { return p.loaded.HTML(ctx) }
+func (p *Page) HTML(ctx context.Context) (string, error) {
+	if err := p.loaded.Unfold(ctx); err != nil {
+		return "", err
+	}
+	return p.loaded.HTML(ctx)
+}
 
 // Tab returns a context on which chromedp's actions run in the page's tab. The page is loaded in full if it has not been.
 // The context ends when the handler is out of time.
@@ -69,7 +78,16 @@ func (p *Page) Screenshot(ctx context.Context, selector *selectors.Selector, att
 
 // Matches yields the attribute of each selected element as it is written, or with an empty attribute their text.
 func (p *Page) Matches(ctx context.Context, selector *selectors.Selector, attribute string) iter.Seq2[selectors.Match, error] {
-	return p.loaded.Matches(ctx, selector, attribute, nil)
+	return func(yield func(selectors.Match, error) bool) {
+		// A selection of an attribute scrolls and clicks by itself, and sees each step.
+		if attribute == "" {
+			if err := p.loaded.Unfold(ctx); err != nil {
+				yield(selectors.Match{}, err)
+				return
+			}
+		}
+		p.loaded.Matches(ctx, selector, attribute, nil)(yield)
+	}
 }
 
 // Text returns the text of the selector's first match, and whether there is one.
@@ -120,7 +138,7 @@ func (p *Page) EnqueueLinks(ctx context.Context, opts extract.Options) error {
 			opts.OnDrop(extract.Drop{Request: request, Reason: reason})
 			continue
 		}
-		if err := batch.add(queued{Request: request, Strategy: opts.Strategy}); err != nil {
+		if err := batch.add(queued{Request: request, Strategy: opts.Strategy, SourceText: p.out.textLength}); err != nil {
 			return err
 		}
 		if fresh >= batch.Limit {
@@ -172,7 +190,7 @@ func (p *Page) AddRequests(ctx context.Context, requests []*extract.Request, opt
 		}
 		if reason := p.step.scope.JudgeFrom(ctx, p.URL(), request, opts.Strategy, opts.Filter); reason != "" {
 			p.out.drop(request.URL, reason)
-		} else if err := batch.add(queued{Request: request, Strategy: opts.Strategy}); err != nil {
+		} else if err := batch.add(queued{Request: request, Strategy: opts.Strategy, SourceText: p.out.textLength}); err != nil {
 			return err
 		}
 	}

@@ -29,7 +29,7 @@ type Record struct {
 	// Data is what the handler saved.
 	Data map[string]any `json:"data,omitempty"`
 	HTML string         `json:"html,omitempty"`
-	// Incomplete is set if the wait gave up on a request that could have drawn more links.
+	// Incomplete is set if the page went without something that could have drawn more: a request that failed or never ended.
 	Incomplete bool `json:"incomplete,omitempty"`
 	// Dropped lists the links that were not followed, with Options.Explain.
 	Dropped []DroppedLink `json:"dropped,omitempty"`

@@ -1,6 +1,7 @@
 package crawl
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -32,6 +33,8 @@ type settings struct {
 	LoggedIn    bool          `json:"logged_in"`
 	Rate        float64       `json:"rate"`
 	Retries     int           `json:"retries"`
+	MaxWait     time.Duration `json:"max_wait"`
+	HasHandlers bool          `json:"has_handlers"`
 	SaveHTML    bool          `json:"save_html"`
 	Explain     bool          `json:"explain"`
 	Render      load.Render   `json:"render"`
@@ -50,6 +53,7 @@ func settingsOf(o Options, start []*extract.Request) settings {
 	s := settings{
 		KeyVersion: extract.KeyVersion, Strategy: o.Strategy, KeepFragments: o.KeepFragments, Sitemap: o.Sitemap,
 		AllowPrivate: o.AllowPrivate, IgnoreRobots: o.IgnoreRobots, Job: o.Job,
+		MaxWait: o.MaxWait, HasHandlers: o.Router.Default != nil || len(o.Router.Routes) > 0,
 		LoggedIn: hasLogin(o), Rate: o.Rate, Retries: *o.Retries, SaveHTML: o.SaveHTML, Explain: o.Explain,
 		Render: o.Load.Render, MaxPageSize: o.Load.MaxPageSize, Timeout: b.Timeout, WaitFor: b.WaitFor,
 		Scroll: b.Scroll, Click: b.Click, Explore: b.Explore, UserAgent: b.Identity.UserAgent, Insecure: b.Identity.Insecure,
@@ -67,6 +71,7 @@ func (s settings) applyTo(o *Options) {
 	o.Strategy, o.KeepFragments, o.Sitemap, o.AllowPrivate, o.IgnoreRobots = s.Strategy, s.KeepFragments, s.Sitemap, s.AllowPrivate, s.IgnoreRobots
 	o.Rate, o.Retries, o.SaveHTML, o.Explain, o.Load.Render, o.Load.MaxPageSize = s.Rate, &s.Retries, s.SaveHTML, s.Explain, s.Render, s.MaxPageSize
 	b.Timeout, b.WaitFor, b.Scroll, b.Click, b.Explore = s.Timeout, s.WaitFor, s.Scroll, s.Click, s.Explore
+	o.MaxWait = cmp.Or(s.MaxWait, o.MaxWait)
 	b.Identity.UserAgent, b.Identity.Insecure = s.UserAgent, s.Insecure
 }
 

@@ -1,6 +1,8 @@
 package crawl
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"net/http"
 
@@ -17,7 +19,9 @@ import (
 func (s *step) findSitemaps(ctx context.Context, out *findings) {
 	home := out.record.FinalURL
 	locations := []string{weburl.Origin(home) + "/sitemap.xml"}
-	if rules, err := s.scope.Robots.FileFor(ctx, home); err == nil && len(rules.Sitemaps()) > 0 {
+	if rules, err := s.scope.Robots.FileFor(ctx, home); fetch.MayPass(err) {
+		out.lack, out.warnings = err, append(out.warnings, "sitemaps may be missing: "+err.Error())
+	} else if err == nil && len(rules.Sitemaps()) > 0 {
 		locations = rules.Sitemaps()
 	}
 	batch := found{Batch: store.Batch{Aside: true}}
@@ -62,18 +66,18 @@ func (s *step) readSitemap(ctx context.Context, e queued, guard fetch.Guard, out
 		}
 		return pages.add(queued{Request: request, Strategy: s.options.Strategy})
 	}
-	response, body, err := s.loader.Resource(ctx, base, guard)
+	response, err := s.loader.Resource(ctx, base, guard, sitemap.MaxSize)
 	if err != nil {
 		return err
 	}
-	defer body.Close()
 	if response.Status >= http.StatusBadRequest {
 		return fetch.NewStatusError(response.Status, response.Header)
 	}
-	err = sitemap.Read(body, visitLocation)
+	err = sitemap.Read(bytes.NewReader(response.Body), visitLocation)
+	err, out.lack = cmp.Or(response.Cut, err), response.Cut
 	out.found = []found{pages, indexed}
 	if err != nil && len(pages.Entries)+len(indexed.Entries) > 0 {
-		s.options.Logger.Warn("only the start of the sitemap could be read: "+err.Error(), "url", base)
+		out.warnings = append(out.warnings, "only the start of the sitemap could be read: "+err.Error())
 		return nil
 	}
 	return err

@@ -1,11 +1,14 @@
 package crawl
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
+
+	lru "github.com/hashicorp/golang-lru/v2"
 
 	"github.com/yoink-browser/yoink/filters"
 	"github.com/yoink-browser/yoink/internal/engine/chrome/process"
@@ -24,6 +27,8 @@ type step struct {
 	scope     *scope.Scope
 	pacer     *fetch.Pacer
 	committed store.Signal
+	// warned counts the pages that have had each warning.
+	warned *lru.Cache[string, int]
 	// isQueued reports whether a key is known already, so that a limit on new Requests can stop the scrolling.
 	isQueued func(ctx context.Context, key string) (bool, error)
 }
@@ -34,7 +39,8 @@ func newStep(ctx context.Context, c *Crawler, committed store.Signal) *step {
 		Start: c.settings.Start, Filter: o.Filter, LoggedIn: c.settings.LoggedIn,
 		AllowPrivate: o.AllowPrivate || o.Folder != "", IgnoreRobots: o.IgnoreRobots, Logger: o.Logger,
 	}
-	return &step{o, c.loader, scope.New(ctx, rules, c.loader), fetch.NewPacer(), committed, c.queue.Has}
+	warned, _ := lru.New[string, int](1000) // the size is positive
+	return &step{o, c.loader, scope.New(ctx, rules, c.loader), fetch.NewPacer(), committed, warned, c.queue.Has}
 }
 
 // take makes one attempt at a job.
@@ -43,7 +49,10 @@ func (s *step) take(ctx context.Context, job pipeline.Job) pipeline.Outcome {
 	if err := json.Unmarshal(job.Task.Request, &e); err != nil || e.Request == nil {
 		return pipeline.Outcome{Fatal: fmt.Errorf("a request in the checkpoint is damaged: %w", err)}
 	}
-	visit := pageload.Visit{Request: e.Request, Spec: s.loader.Spec(), Guard: s.guard(ctx, e, job), Document: job.Document, InFull: job.InFull}
+	visit := pageload.Visit{Request: e.Request, Spec: s.loader.Spec(), Guard: s.guard(ctx, e, job), Document: job.Document, InFull: job.InFull || job.Task.Attempts > 0}
+	if job.Probe != nil {
+		return s.probe(ctx, *job.Probe)
+	}
 	if job.Sample != nil {
 		return pipeline.Outcome{Agreed: s.loader.Check(ctx, visit, job.Sample)}
 	}
@@ -78,11 +87,12 @@ func (s *step) take(ctx context.Context, job pipeline.Job) pipeline.Outcome {
 	if err != nil {
 		out.fail(err)
 	}
-	if e.Start && s.options.Sitemap {
+	// A start that is redone after an outage brings its sitemaps then.
+	if e.Start && s.options.Sitemap && !fetch.MayBeOutage(err) {
 		s.findSitemaps(ctx, out)
 	}
 	return pipeline.Outcome{
-		Result: out.result(s.options.Explain), Verdict: verdict, Err: err, Retriable: isRetriable(err),
+		Result: out.result(job.Task.Entry, s.options.Explain), Verdict: verdict, Fault: s.faultOf(e, out, err), Witness: out.witness,
 		Committed: func() { s.report(ctx, e, out, err) },
 	}
 }
@@ -110,23 +120,26 @@ func (s *step) visit(ctx context.Context, visit pageload.Visit, page *Page) (pag
 	defer loaded.Close()
 	page.loaded = loaded
 	err = s.read(ctx, page)
-	page.out.warnings = loaded.Warnings()
-	return loaded.Conclude(ctx, err)
+	out := page.out
+	out.warnings, out.lack, out.faults = append(out.warnings, loaded.Warnings()...), loaded.Fault(), loaded.Faults()
+	// A page with a fault is read in full, and never held.
+	verdict, concluded := loaded.Conclude(ctx, cmp.Or(err, out.lack, out.signIn))
+	if err == nil && !errors.Is(concluded, process.ErrLost) {
+		return verdict, nil
+	}
+	return verdict, concluded
 }
 
-// read fills the record, and runs the page's handler.
+// read runs the page's handler, and fills the record.
 func (s *step) read(ctx context.Context, page *Page) error {
-	loaded, record, response := page.loaded, page.out.record, page.loaded.Response()
-	content, err := loaded.Content(ctx)
-	if err != nil {
+	loaded, out, response := page.loaded, page.out, page.loaded.Response()
+	out.record.FinalURL, out.record.StatusCode = loaded.URL(), response.Status
+	if err := s.describe(ctx, page, response.Status >= http.StatusBadRequest); err != nil {
 		return err
 	}
-	record.FinalURL, record.StatusCode, record.Rendered = loaded.URL(), response.Status, string(loaded.Rendered())
-	record.Title, record.Text, record.Metadata = content.Title, content.Text, content.Metadata()
-	if s.options.SaveHTML {
-		if record.HTML, err = loaded.HTML(ctx); err != nil {
-			return err
-		}
+	out.textLength = len(out.record.Text)
+	if s.scope.LoggedIn {
+		out.signIn, out.redirected = signInOf(ctx, loaded, page.Request.URL)
 	}
 	if response.Status >= http.StatusBadRequest {
 		return fetch.NewStatusError(response.Status, response.Header)
@@ -137,19 +150,54 @@ func (s *step) read(ctx context.Context, page *Page) error {
 	if err := s.options.Router.route(ctx, page, s.options.HandlerTimeout); err != nil {
 		return &handlerError{err}
 	}
-	record.Rendered, record.Incomplete = string(loaded.Rendered()), loaded.Incomplete()
+	// The record shows the page after its scrolling and clicking. What exploring does to it is no part of it.
+	if spec := loaded.Spec(); spec.Scroll || spec.Click != nil {
+		if err := loaded.Unfold(ctx); err != nil {
+			return err
+		}
+	}
+	if err := s.describe(ctx, page, true); err != nil {
+		return err
+	}
+	if out.record.Incomplete = loaded.Incomplete() || out.redirected; out.redirected {
+		out.warnings = append(out.warnings, out.signIn.Error())
+	}
+	if out.signIn == nil && page.Request.Method == http.MethodGet {
+		out.witness = pageload.Witness{URL: page.Request.URL, TextLength: out.textLength}
+	}
 	if page.isStart {
-		page.out.hints, _ = loaded.Hints(ctx) // the page has been read, and stands without them
+		out.hints, _ = loaded.Hints(ctx) // the page has been read, and stands without them
 	}
 	return nil
 }
+
+// describe puts what the page says in its record. On a page that is scrolled or clicked, the HTML waits for the last call.
+func (s *step) describe(ctx context.Context, page *Page, last bool) error {
+	loaded, record, spec := page.loaded, page.out.record, page.loaded.Spec()
+	content, err := loaded.Content(ctx)
+	record.Title, record.Text, record.Metadata, record.Rendered = content.Title, content.Text, content.Metadata(), string(loaded.Rendered())
+	if unfolds := spec.Scroll || spec.Click != nil; err == nil && s.options.SaveHTML && record.HTML == "" && (last || !unfolds) {
+		record.HTML, err = loaded.HTML(ctx)
+	}
+	return err
+}
+
+// mostRepeats keeps a request that fails on every page from burying the other messages.
+const mostRepeats = 5
 
 // report says what there is to say of a task, once its outcome is final.
 func (s *step) report(ctx context.Context, e queued, out *findings, err error) {
 	s.committed.Send()
 	log := s.options.Logger
+	s.loader.GiveUpOn(out.faults, false)
 	for _, warning := range out.warnings {
-		log.Warn(warning, "url", e.Request.URL)
+		count, _ := s.warned.Get(warning)
+		if s.warned.Add(warning, count+1); count == mostRepeats-1 {
+			warning += " (not repeated for further pages)"
+		}
+		if count < mostRepeats {
+			log.Warn(warning, "url", e.Request.URL)
+		}
 	}
 	for _, hint := range out.hints {
 		log.Info(hint, "url", e.Request.URL, "hint", true)

@@ -62,7 +62,8 @@ func New(opts Options) (*Loader, error) {
 }
 
 // Load returns the Request's page, which the caller must close. A status of 400 and up is no error.
-// The identity's headers may go to the Request's host from then on. With Auto, the browser is skipped
+// The identity's headers may go to the Request's host from then on, unless HeaderHosts names their hosts.
+// With Auto, the browser is skipped
 // only for a document with nothing to run.
 func (l *Loader) Load(ctx context.Context, request *extract.Request) (*Page, error) {
 	href, err := weburl.Resolve("", request.URL)
@@ -70,7 +71,7 @@ func (l *Loader) Load(ctx context.Context, request *extract.Request) (*Page, err
 		return nil, err
 	}
 	request = request.Clone()
-	request.URL = l.engine().Identity().Trust(href)
+	request.URL = l.engine().Identity().TrustUnlessListed(href)
 	page, err := l.engine().Load(ctx, request, nil)
 	return wrap(page, nil, err)
 }

@@ -40,7 +40,7 @@ func (p *Page) IsHTML() bool { return p.page.IsHTML() }
 // Rendered says how the page was read: "load" in full, "http" without a browser, or "in-app" inside a loaded app.
 func (p *Page) Rendered() string { return string(p.page.Rendered()) }
 
-// Incomplete reports whether something that could have drawn links was given up on. Warnings says what.
+// Incomplete reports whether something that could have drawn links failed or was given up on. Warnings says what.
 func (p *Page) Incomplete() bool { return p.page.Incomplete() }
 
 // Warnings says why links may be missing or wrong.

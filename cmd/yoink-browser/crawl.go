@@ -51,6 +51,8 @@ func (a *app) crawlCommand() *cobra.Command {
 		flags.BoolVar(&o.IgnoreRobots, "ignore-robots", false, "do not obey robots.txt")
 		flags.Float64Var(&o.Rate, "rate", 0, "the most pages a second from one host (default no limit)")
 		flags.IntVar(&f.retries, "retries", crawl.DefaultRetries, "further attempts after a network fault, 408, 429 or 5xx")
+		o.MaxWait = crawl.DefaultMaxWait
+		flags.Var((*timeSpan)(&o.MaxWait), "max-wait", "the longest wait for a host that is down; past it, its pages stay queued")
 	})
 	inGroup(command, "Reach", func(flags *pflag.FlagSet) {
 		flags.BoolVar(&o.Sitemap, "sitemap", false, "also follow the URLs in the site's sitemaps")
@@ -63,6 +65,7 @@ func (a *app) crawlCommand() *cobra.Command {
 	inGroup(command, "State", func(flags *pflag.FlagSet) {
 		flags.StringVar(&o.Checkpoint, "checkpoint", "", "keep the queue in this `file`, or at a postgres:// URL that workers can join")
 		flags.BoolVar(&o.Resume, "resume", false, "go on with the crawl in the checkpoint, and write its output anew")
+		flags.BoolVar(&o.RetryFailed, "retry-failed", false, "with --resume, redo the failed and incomplete pages")
 	})
 	return command
 }

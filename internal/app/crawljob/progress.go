@@ -63,7 +63,15 @@ func (p *progress) rate(counts crawl.Counts) float64 {
 }
 
 func (p *progress) describe(counts crawl.Counts) string {
-	return fmt.Sprintf("%d done, %d queued, %d failed, %.1f pages/s", counts.Done, counts.Queued, counts.Failed, p.rate(counts))
+	text := fmt.Sprintf("%d done, %d queued, %d failed, ", counts.Done, counts.Queued, counts.Failed)
+	switch waiting := p.crawler.Waiting(); len(waiting) {
+	case 0:
+		return text + fmt.Sprintf("%.1f pages/s", p.rate(counts))
+	case 1:
+		return text + "waiting for " + waiting[0]
+	default:
+		return text + fmt.Sprintf("waiting for %s and %d more", waiting[0], len(waiting)-1)
+	}
 }
 
 func (p *progress) logLine(counts crawl.Counts) {

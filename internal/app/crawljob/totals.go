@@ -9,9 +9,8 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/yoink-browser/yoink/internal/app/routes"
-
 	"github.com/yoink-browser/yoink/crawl"
+	"github.com/yoink-browser/yoink/internal/app/routes"
 	"github.com/yoink-browser/yoink/internal/app/summary"
 	"github.com/yoink-browser/yoink/internal/app/usage"
 )
@@ -92,7 +91,7 @@ func (s *totals) report(ctx context.Context, runErr error) error {
 	switch {
 	case runErr != nil && s.job.options.Checkpoint != "":
 		log.Warn("stopped early. To go on, run the same command with --resume")
-	case runErr != nil && counts.Done > 0:
+	case runErr != nil && counts.Done > 0 || errors.Is(runErr, crawl.ErrGaveUp):
 		log.Warn("stopped early. With --checkpoint FILE, a crawl can be stopped and go on with --resume")
 	case runErr == nil && !s.startWorked:
 		return errors.New("no start URL could be crawled")

@@ -19,11 +19,11 @@ func Work(ctx context.Context, opts crawl.Options, messages *console.Console) er
 	if !results.IsDatabaseURL(opts.Checkpoint) {
 		return usage.Errorf("a worker needs --checkpoint postgres://…, as crawl was given")
 	}
-	stored, err := awaitCrawl(ctx, opts.Checkpoint, messages)
+	stored, hasHandlers, err := awaitCrawl(ctx, opts.Checkpoint, messages)
 	if err != nil {
 		return err
 	}
-	if !routes.IsStoredPlan(stored) {
+	if hasHandlers && !routes.IsStoredPlan(stored) {
 		return usage.Errorf("a Go program began this crawl, and a command-line worker does not have its handlers: join it from that program, with crawl.Join")
 	}
 	plan, err := routes.Restore(stored, messages)
@@ -46,21 +46,21 @@ func Work(ctx context.Context, opts crawl.Options, messages *console.Console) er
 }
 
 // awaitCrawl returns the crawl's stored plan. Workers are often started first.
-func awaitCrawl(ctx context.Context, url string, messages *console.Console) (map[string]string, error) {
+func awaitCrawl(ctx context.Context, url string, messages *console.Console) (stored map[string]string, hasHandlers bool, err error) {
 	for waited := false; ; waited = true {
 		checkpoint, err := crawl.OpenCheckpoint(ctx, url)
 		if err == nil {
-			return checkpoint.Job(), checkpoint.Close()
+			return checkpoint.Job(), checkpoint.HasHandlers(), checkpoint.Close()
 		}
 		if !errors.Is(err, crawl.ErrNoCrawl) {
-			return nil, err
+			return nil, false, err
 		}
 		if !waited {
 			messages.Log.Info("waiting for a crawl to begin in the database")
 		}
 		select {
 		case <-ctx.Done():
-			return nil, context.Cause(ctx)
+			return nil, false, context.Cause(ctx)
 		case <-time.After(beginPollInterval):
 		}
 	}

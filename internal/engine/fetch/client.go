@@ -12,9 +12,13 @@ import (
 	"net/http"
 	"net/http/httptrace"
 	"net/netip"
+	"regexp"
 	"strings"
 	"syscall"
 	"time"
+	"unicode/utf8"
+
+	"golang.org/x/net/http/httpguts"
 
 	"github.com/yoink-browser/yoink/internal/web/identity"
 	"github.com/yoink-browser/yoink/internal/web/private"
@@ -70,12 +74,13 @@ func (c *Client) Open(ctx context.Context, request Request) (*Exchange, *Body, e
 		request.Guard.Pace()
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, c.timeout, &NetworkError{fmt.Errorf("the server did not answer within %v (%w)", c.timeout, ErrTimeout)})
-	exchange, response, err := c.follow(ctx, request)
+	exchange, response, err := c.follow(ctx, request) //nolint:bodyclose // Body.Close does
 	if err != nil {
 		cancel()
 		return nil, nil, err
 	}
-	return exchange, &Body{Length: response.ContentLength, ctx: ctx, cancel: cancel, source: response.Body}, nil
+	raw := &transfer{ctx: ctx, source: response.Body}
+	return exchange, &Body{Length: response.ContentLength, raw: raw, encoding: response.Header.Get("Content-Encoding"), cancel: cancel}, nil
 }
 
 func (c *Client) follow(ctx context.Context, hop Request) (*Exchange, *http.Response, error) {
@@ -111,7 +116,7 @@ func (c *Client) follow(ctx context.Context, hop Request) (*Exchange, *http.Resp
 }
 
 func redirectTarget(from, location string) (string, error) {
-	target, err := weburl.Resolve(from, location)
+	target, err := weburl.Resolve(from, escapeHighBytes(location))
 	if err != nil || !weburl.IsHTTP(target) {
 		return "", fmt.Errorf("the server redirects to %q, which is not an http or https URL", weburl.Mask(location))
 	}
@@ -119,6 +124,22 @@ func redirectTarget(from, location string) (string, error) {
 		target += weburl.Split(from).Fragment
 	}
 	return target, nil
+}
+
+// escapeHighBytes keeps a Location's bytes, as a browser does, also where they are not UTF-8.
+func escapeHighBytes(location string) string {
+	if utf8.ValidString(location) {
+		return location
+	}
+	var escaped []byte
+	for _, b := range []byte(location) {
+		if b < utf8.RuneSelf {
+			escaped = append(escaped, b)
+		} else {
+			escaped = fmt.Appendf(escaped, "%%%02X", b)
+		}
+	}
+	return string(escaped)
 }
 
 func (c *Client) send(ctx context.Context, hop Request) (*http.Response, error) {
@@ -147,8 +168,7 @@ func (c *Client) send(ctx context.Context, hop Request) (*http.Response, error) 
 	for name, values := range hop.Headers {
 		request.Header[http.CanonicalHeaderKey(name)] = values
 	}
-	// net/http decodes only what it has asked for itself.
-	request.Header.Del("Accept-Encoding")
+	request.Header.Set("Accept-Encoding", "gzip")
 	transport := c.anywhere
 	if hop.Guard.PublicOnly {
 		transport = c.publicOnly
@@ -157,9 +177,20 @@ func (c *Client) send(ctx context.Context, hop Request) (*http.Response, error) 
 	if err != nil {
 		return nil, explain(ctx, err)
 	}
+	// net/http lets a space before the colon through, as part of the name.
+	for name, values := range response.Header {
+		if trimmed := http.CanonicalHeaderKey(strings.TrimSpace(name)); !httpguts.ValidHeaderFieldName(name) {
+			if delete(response.Header, name); httpguts.ValidHeaderFieldName(trimmed) {
+				response.Header[trimmed] = append(response.Header[trimmed], values...)
+			}
+		}
+	}
 	id.Jar.Receive(address, response.Header)
 	return response, nil
 }
+
+// sloppyServer matches net/http's words for responses that it refuses and a browser may read.
+var sloppyServer = regexp.MustCompile(`tls: |malformed |invalid (header|response|byte in chunk)|bad Content-Length|transfer encoding|chunked (encoding|line)|multiple Content-Length|PROTOCOL_ERROR|headers exceeded`)
 
 func explain(ctx context.Context, err error) error {
 	if ctx.Err() != nil {
@@ -174,8 +205,8 @@ func explain(ctx context.Context, err error) error {
 	if _, is := errors.AsType[tls.RecordHeaderError](err); is {
 		return errors.New("the server does not speak https on this port: write the URL with http://")
 	}
-	// crypto/tls has no type for most of its errors.
-	if strings.Contains(err.Error(), "tls: ") {
+	// crypto/tls and net/http have no types for these errors.
+	if sloppyServer.MatchString(err.Error()) {
 		err = fmt.Errorf("%w: %w", ErrNeedsBrowser, err)
 	}
 	if errors.Is(err, io.EOF) {

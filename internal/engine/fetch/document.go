@@ -3,6 +3,7 @@ package fetch
 import (
 	"bufio"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -19,9 +20,6 @@ func (c *Client) Document(ctx context.Context, request Request) (*Exchange, erro
 	if !exchange.IsPage() {
 		return exchange, nil
 	}
-	if encoding := exchange.Header.Get("Content-Encoding"); encoding != "" && encoding != "identity" {
-		return nil, fmt.Errorf("%w, the server's %q encoding can't be read", ErrNeedsBrowser, encoding)
-	}
 	body := bufio.NewReader(stream)
 	if exchange.Header.Get("Content-Type") == "" {
 		start, _ := body.Peek(512) // a fault shows again in the read below
@@ -33,7 +31,28 @@ func (c *Client) Document(ctx context.Context, request Request) (*Exchange, erro
 		return nil, TooLarge(request.MaxSize)
 	}
 	exchange.Body, err = ReadAll(body, request.MaxSize)
-	return exchange, err
+	return exchange.unlessCut(err)
+}
+
+// File returns the response with its body, whatever its type. What is past the size limit is left out, but for one byte.
+func (c *Client) File(ctx context.Context, request Request) (*Exchange, error) {
+	exchange, stream, err := c.Open(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	defer stream.Close()
+	if exchange.Status < http.StatusMultipleChoices {
+		exchange.Body, err = io.ReadAll(io.LimitReader(stream, request.MaxSize+1))
+	}
+	return exchange.unlessCut(err)
+}
+
+// unlessCut keeps the start of a body whose connection broke.
+func (e *Exchange) unlessCut(err error) (*Exchange, error) {
+	if len(e.Body) > 0 && MayPass(err) && !errors.Is(err, ErrTimeout) && !errors.Is(err, ErrNeedsBrowser) {
+		e.Cut, err = fmt.Errorf("the response was cut short: %w", err), nil
+	}
+	return e, err
 }
 
 // ReadAll refuses more than limit bytes.
@@ -43,30 +62,4 @@ func ReadAll(r io.Reader, limit int64) ([]byte, error) {
 		return nil, TooLarge(limit)
 	}
 	return body, err
-}
-
-// A Body is a response on its way. Its errors are typed, as the Client's are.
-type Body struct {
-	// Length is -1 if it is not known.
-	Length int64
-
-	ctx    context.Context
-	cancel context.CancelFunc
-	source io.ReadCloser
-	err    error
-}
-
-func (b *Body) Read(into []byte) (n int, _ error) {
-	if b.err == nil {
-		if n, b.err = b.source.Read(into); b.err != nil && b.err != io.EOF {
-			b.err = explain(b.ctx, b.err)
-		}
-	}
-	return n, b.err
-}
-
-// Close ends the request.
-func (b *Body) Close() error {
-	defer b.cancel()
-	return b.source.Close()
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/yoink-browser/yoink/internal/web/private"
+	"github.com/yoink-browser/yoink/internal/web/weburl"
 )
 
 var (
@@ -78,3 +79,44 @@ func MayPass(err error) bool {
 	_, is := errors.AsType[*NetworkError](err)
 	return is
 }
+
+// MayBeOutage reports whether err is what a host gives while it is down or overloaded as a whole.
+func MayBeOutage(err error) bool {
+	status, is := errors.AsType[*StatusError](err)
+	if !is {
+		return MayPass(err)
+	}
+	// 520 to 524 are a CDN's words for 502 to 504.
+	code := status.StatusCode
+	return IsThrottle(err) || code >= http.StatusBadGateway && code <= http.StatusGatewayTimeout || code >= 520 && code <= 524
+}
+
+// IsThrottle reports whether the server has asked for fewer requests, by a 429 or by Retry-After.
+func IsThrottle(err error) bool {
+	status, is := errors.AsType[*StatusError](err)
+	return is && (status.StatusCode == http.StatusTooManyRequests || RetryAfter(err) > 0)
+}
+
+// RetryAfter returns how long the server has asked to be left alone, or 0.
+func RetryAfter(err error) time.Duration {
+	if status, is := errors.AsType[*StatusError](err); is && MayPass(err) {
+		return status.RetryAfter
+	}
+	return 0
+}
+
+// A RequestError is a passing fault of a request that a page made to its own site.
+type RequestError struct {
+	URL string
+	// IsData is false for a script or a document.
+	IsData bool
+	Err    error
+}
+
+// Error leaves out the query, which may hold a token.
+func (e *RequestError) Error() string {
+	address, _, _ := strings.Cut(e.URL, "?")
+	return fmt.Sprintf("the request for %s failed (%v)", weburl.Mask(address), e.Err)
+}
+
+func (e *RequestError) Unwrap() error { return e.Err }

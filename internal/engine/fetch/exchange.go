@@ -44,6 +44,8 @@ type Exchange struct {
 	Header http.Header
 	// Body is decoded. It is nil for a response that was not downloaded.
 	Body []byte
+	// Cut is why Body has only the start of the response.
+	Cut error
 	// Private is set if plain HTTP got the response from a loopback or private address.
 	Private bool
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/yoink-browser/yoink/internal/engine/chrome/process"
 	"github.com/yoink-browser/yoink/internal/engine/fetch"
+	"github.com/yoink-browser/yoink/internal/engine/shortcut"
 )
 
 // A Verdict says what a reading of a page is worth.
@@ -18,17 +19,12 @@ type Verdict struct {
 // Conclude takes how the reading of a page from Open ended. With a zero Verdict, that reading and its error stand.
 func (p *Page) Conclude(ctx context.Context, err error) (Verdict, error) {
 	if p.trial != nil {
-		agreed := false
-		if err == nil && p.snapshot != nil && !p.snapshot.isBlank() && !p.live.Report.Navigated {
-			plain := &Page{loader: p.loader, mount: p.mount, plan: p.plan, document: p.document}
-			agreed, _ = p.snapshot.agreesWith(ctx, plain) // what can't be compared is no evidence
-			plain.Close()
-		}
-		p.endTrial(agreed)
+		p.endTrial(p.judgeTrial(ctx, err))
 	}
+	p.noteWorking()
 	if guess := p.guess; err == nil && guess != nil && guess.BeginCheck(p.features, p.snapshot.isBlank()) {
 		err = p.check(ctx)
-		guess.EndCheck()
+		guess.EndCheck(p.features, err == nil && !p.refuted)
 	}
 	switch {
 	case p.lost:
@@ -42,9 +38,25 @@ func (p *Page) Conclude(ctx context.Context, err error) (Verdict, error) {
 	return Verdict{}, err
 }
 
-func (p *Page) endTrial(agreed bool) {
+// judgeTrial compares a full load with the page's plain HTML.
+func (p *Page) judgeTrial(ctx context.Context, readErr error) shortcut.Finding {
+	if p.lost || p.Fault() != nil {
+		return shortcut.Inconclusive
+	}
+	if readErr != nil || p.snapshot == nil || p.snapshot.isBlank() || p.live.Report.Navigated {
+		return shortcut.Differed
+	}
+	plain := &Page{loader: p.loader, mount: p.mount, plan: p.plan, document: p.document}
+	defer plain.Close()
+	if agreed, _ := p.snapshot.agreesWith(ctx, plain); !agreed { // what can't be compared is no evidence
+		return shortcut.Differed
+	}
+	return shortcut.Agreed
+}
+
+func (p *Page) endTrial(finding shortcut.Finding) {
 	if p.trial != nil {
-		p.site.EndTrial(*p.trial, p.plan.App, p.activity.Mounts, agreed)
+		p.site.EndTrial(*p.trial, p.plan.App, p.activity.Mounts, finding)
 	}
 }
 
@@ -66,7 +78,10 @@ func (p *Page) check(ctx context.Context) error {
 	if err != nil {
 		return p.note(err)
 	}
-	if !agreed {
+	// A full load that lacks a request shows nothing about the shortcut.
+	if p.Fault() != nil {
+		agreed = false
+	} else if !agreed {
 		p.guess.Refute()
 	}
 	p.guess, p.snapshot, p.refuted = nil, nil, !agreed

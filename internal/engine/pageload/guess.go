@@ -31,13 +31,13 @@ func (l *Loader) Open(ctx context.Context, v Visit) (*Page, *Hold, error) {
 	var hold *Hold
 	switch {
 	case err != nil || !needsRendering:
-	case v.InFull || p.document == nil || l.browserOption(v.Spec) != "" || p.Response().Status >= 400:
+	case v.InFull || p.document == nil || p.cut() != nil || l.browserOption(v.Spec) != "" || p.Response().Status >= 400:
 		err = p.render(ctx, p.plan)
 	default:
 		hold, err = p.openCheaply(ctx, v.Request.Label)
 	}
 	if err != nil || hold != nil {
-		p.endTrial(false)
+		p.endTrial(shortcut.Inconclusive)
 		p.Close()
 		return nil, hold, err
 	}
@@ -81,9 +81,11 @@ func (p *Page) renderAndLearn(ctx context.Context) error {
 	if err := p.render(ctx, plan); err != nil {
 		return err
 	}
-	p.site.Learn(p.live.Report.Useful, p.live.Report.Fruitless)
 	read, err := p.Content(ctx)
-	p.site.NoteTitle(read.Title)
+	if err == nil && p.Fault() == nil {
+		p.site.Learn(p.live.Report.Useful, p.live.Report.Fruitless)
+		p.site.NoteTitle(read.Title)
+	}
 	return err
 }
 
@@ -99,7 +101,16 @@ func (p *Page) renderCheaply(ctx context.Context) error {
 		return err
 	}
 	report := p.live.Report
-	move := shortcut.Move{ByClick: plan.ByClick, Redrew: report.Redrew, Retitled: report.Retitled, Troubled: report.Threw || p.Incomplete(), Title: read.Title}
+	// A request that failed is no evidence against a shortcut, but what the shortcut drew without it is worth nothing.
+	if fault := p.Fault(); fault != nil && (report.Moved || len(plan.Skip) > 0) {
+		if fetch.IsThrottle(fault) {
+			return fault
+		}
+		return p.renderAndLearn(ctx)
+	} else if fault != nil {
+		return nil
+	}
+	move := shortcut.Move{ByClick: plan.ByClick, Redrew: report.Redrew, Retitled: report.Retitled, Troubled: report.Threw || p.live.Incomplete(), Title: read.Title}
 	if (report.Moved || report.MoveFailed) && !p.site.JudgeMove(move) && report.Moved {
 		return p.renderAndLearn(ctx)
 	}

@@ -34,18 +34,19 @@ type Loader struct {
 	browser *chrome.Browser
 	client  *fetch.Client
 	// folder stands in for its published origin, in a crawl of a folder.
-	folder *folder.Server
-	sites  *lru.Cache[string, *shortcut.Site]
-	// walled has the origins that turn plain HTTP away.
-	walled *lru.Cache[string, bool]
+	folder  *folder.Server
+	sites   *lru.Cache[string, *shortcut.Site]
+	history *requestHistory
+	// walled counts how often in a row each origin has turned plain HTTP away.
+	walled *lru.Cache[string, int]
 }
 
 // New returns a Loader that owns the browser, and shares its identity.
 func New(browser *chrome.Browser, render string, maxSize int64) (*Loader, error) {
 	config := browser.Config()
-	l := &Loader{render: render, maxSize: maxSize, browser: browser, client: fetch.NewClient(config.Identity, config.Spec.Timeout)}
+	l := &Loader{render: render, maxSize: maxSize, browser: browser, history: newRequestHistory(), client: fetch.NewClient(config.Identity, config.Spec.Timeout)}
 	l.sites, _ = lru.New[string, *shortcut.Site](mostSites) // the size is positive
-	l.walled, _ = lru.New[string, bool](mostSites)
+	l.walled, _ = lru.New[string, int](mostSites)
 	if option := l.browserOption(config.Spec); render == Never && option != "" {
 		return nil, fmt.Errorf("%s needs a browser, so it can't go with Options.Render never", option)
 	}

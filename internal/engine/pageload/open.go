@@ -38,6 +38,9 @@ func (l *Loader) newPage(v Visit, mount *folder.Server) *Page {
 	return &Page{loader: l, mount: mount, plan: live.Plan{Destination: tab.Destination{Request: request, Document: v.Document}, Spec: v.Spec}}
 }
 
+// wallsInARow is how often plain HTTP must fail where the browser does not, before a site stays in the browser.
+const wallsInARow = 3
+
 // fetch gets the document, and reports whether it has yet to be rendered. If plain HTTP is not to be
 // used, or is turned away, the browser has fetched and rendered it.
 func (p *Page) fetch(ctx context.Context) (needsRendering bool, err error) {
@@ -45,14 +48,19 @@ func (p *Page) fetch(ctx context.Context) (needsRendering bool, err error) {
 	if p.plan.Document != nil {
 		return p.inspect()
 	}
-	if walled, _ := l.walled.Get(origin); walled || l.render == Always {
+	walls, _ := l.walled.Get(origin)
+	if walls >= wallsInARow || l.render == Always {
 		return false, p.render(ctx, p.plan)
 	}
 	document, err := l.client.Document(ctx, p.plan.Request)
 	if (errors.Is(err, fetch.ErrNeedsBrowser) || err == nil && document.MayBeWall()) && l.render == Auto && p.plan.IsGet() {
 		browserErr := p.render(ctx, p.plan)
 		if browserErr == nil && p.Response().Status < http.StatusBadRequest {
-			l.walled.Add(origin, true)
+			// A 503 or a bad response may be a passing fault, and a 403 is not.
+			if walls++; err == nil && document.Status == http.StatusForbidden {
+				walls = wallsInARow
+			}
+			l.walled.Add(origin, walls)
 		}
 		// With no browser to be had, plain HTTP's answer stands.
 		if _, missing := errors.AsType[*process.StartError](browserErr); !missing {
@@ -61,6 +69,9 @@ func (p *Page) fetch(ctx context.Context) (needsRendering bool, err error) {
 	}
 	if err != nil {
 		return false, err
+	}
+	if walls > 0 {
+		l.walled.Remove(origin)
 	}
 	p.plan.Document = document
 	return p.inspect()
@@ -97,7 +108,7 @@ func (p *Page) parse() (err error) {
 // render shows the page in the browser, in place of any earlier showing.
 func (p *Page) render(ctx context.Context, plan live.Plan) (err error) {
 	p.Close()
-	p.inert, p.content = nil, nil
+	p.inert, p.content, p.firstTextLength = nil, nil, 0
 	p.live, err = p.loader.browser.Open(ctx, plan)
 	return err
 }

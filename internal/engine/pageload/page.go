@@ -34,7 +34,9 @@ type Page struct {
 	// live is set if the page is rendered. inert shows document for selectors that need a browser.
 	live, inert *interact.Page
 	content     *content.Content
-	warnings    []string
+	// firstTextLength is from before any scrolling or clicking.
+	firstTextLength int
+	warnings        []string
 	// lost is set if the browser died under the page, whatever the reader made of the error.
 	lost bool
 
@@ -61,6 +63,9 @@ func (p *Page) URL() string {
 	return p.mount.Published(url)
 }
 
+// Spec returns what is asked of the page.
+func (p *Page) Spec() live.Spec { return p.plan.Spec }
+
 // Response returns the status and headers.
 func (p *Page) Response() *fetch.Exchange {
 	if p.live != nil {
@@ -86,14 +91,44 @@ func (p *Page) Rendered() shortcut.Way {
 	return shortcut.Load
 }
 
-func (p *Page) Incomplete() bool { return p.live != nil && p.live.Incomplete() }
-
-func (p *Page) Warnings() []string {
-	if p.live != nil {
-		return append(p.live.Warnings(), p.warnings...)
-	}
-	return p.warnings
+func (p *Page) Incomplete() bool {
+	return p.cut() != nil || p.live != nil && (p.live.Incomplete() || len(p.live.Navigation.Progress().Faults) > 0)
 }
+
+func (p *Page) Warnings() (warnings []string) {
+	if cut := p.cut(); cut != nil {
+		warnings = []string{cut.Error() + ", so links may be missing"}
+	}
+	if p.live != nil {
+		warnings = append(warnings, p.live.Warnings()...)
+	}
+	return append(warnings, p.warnings...)
+}
+
+// Unfold does the scrolling and clicking that the spec asks for, unless a selection has. What is read next shows the page after that.
+func (p *Page) Unfold(ctx context.Context) error {
+	if p.live == nil {
+		return nil
+	}
+	changed, err := p.live.Unfold(ctx)
+	if changed {
+		p.content = nil
+	}
+	return p.note(err)
+}
+
+// HasSignInForm reports whether the page asks for one password, and not for a new one.
+func (p *Page) HasSignInForm(ctx context.Context) bool {
+	count := 0
+	for _, err := range p.matches(ctx, passwordFields, "", nil) {
+		if count++; err != nil {
+			return false
+		}
+	}
+	return count == 1
+}
+
+var passwordFields, _ = selectors.Parse(`input[type="password" i]:not([autocomplete="new-password"])`) // it is valid
 
 func (p *Page) Content(ctx context.Context) (read content.Content, err error) {
 	switch {
@@ -106,7 +141,7 @@ func (p *Page) Content(ctx context.Context) (read content.Content, err error) {
 	case p.document != nil:
 		read = content.Read(p.document.Root())
 	}
-	p.content = &read
+	p.content, p.firstTextLength = &read, cmp.Or(p.firstTextLength, len(read.Text))
 	return read, nil
 }
 

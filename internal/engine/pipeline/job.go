@@ -28,17 +28,51 @@ type Job struct {
 	InFull bool
 	// Sample asks only whether a full load agrees with this held reading.
 	Sample *pageload.Hold
+	// Probe, in place of the task, asks only whether a page that has worked still does. Outcome.Fault is the answer.
+	Probe *Probe
+}
+
+// A Suspect is what a fault may be a sign of, beyond its own page.
+type Suspect int
+
+// A probe of the same kind tells whether it is.
+const (
+	Nothing Suspect = iota
+	ServerDown
+	AppDown
+	RobotsDown
+	LoginLost
+)
+
+// A Probe is a request for a page that has worked.
+type Probe struct {
+	pageload.Witness
+	Suspect Suspect
+	// Lenient lets a page that draws what it did before pass, whatever request has failed.
+	Lenient bool
+}
+
+// A Fault is why a page failed, or may lack something.
+type Fault struct {
+	Err error
+	// Retriable is set if another attempt may not meet Err.
+	Retriable bool
+	Suspect   Suspect
+	// Witness is a page that the step knows to have worked on this host, if there is one.
+	Witness pageload.Witness
+	// Redirected is set if the page was sent to a sign-in form.
+	Redirected bool
 }
 
 // An Outcome is what a step found. Nothing in it takes effect before the store commits it.
 type Outcome struct {
-	// Result is the record and the new Requests. With Err, it is what to commit if there is no retry.
+	// Result is the record and the new Requests. With a Fault, it is what to commit if there is no retry.
 	Result store.Result
 	// Committed, unless it is nil, is called once Result is stored.
 	Committed func()
-	Err       error
-	// Retriable is set if another attempt may not meet Err.
-	Retriable bool
+	Fault     *Fault
+	// Witness is set for a page that worked, and can be asked for again.
+	Witness pageload.Witness
 
 	// Fatal ends the run.
 	Fatal error
@@ -51,8 +85,9 @@ type Outcome struct {
 
 // A page is a task in hand.
 type page struct {
-	job   Job
-	order int
+	job     Job
+	order   int
+	started time.Time
 	// outcome is the last reading, and batch is set while the page is that batch's sample.
 	outcome Outcome
 	batch   *shortcut.Batch[*page]

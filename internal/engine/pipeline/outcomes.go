@@ -3,20 +3,14 @@ package pipeline
 import (
 	"errors"
 	"fmt"
-	"net/http"
 	"time"
 
-	"github.com/yoink-browser/yoink/internal/engine/fetch"
 	"github.com/yoink-browser/yoink/internal/engine/schedule"
 	"github.com/yoink-browser/yoink/internal/engine/store"
 )
 
-const (
-	// longestRetryAfter is the longest that a server can ask a crawl to wait. Past it, the page fails.
-	longestRetryAfter = 15 * time.Minute
-	// noticeableWait is the shortest wait that is explained, so that a polite crawl does not look like a hung one.
-	noticeableWait = time.Second
-)
+// noticeableWait is the shortest wait that is explained, so that a polite crawl does not look like a hung one.
+const noticeableWait = time.Second
 
 // receive acts on the outcome of a page's step. The page has its slot.
 func (r *run) receive(p *page, outcome Outcome) {
@@ -39,43 +33,46 @@ func (r *run) receive(p *page, outcome Outcome) {
 		r.start(p)
 	case outcome.Hold != nil:
 		r.hold(p, outcome)
+	case outcome.Fault != nil:
+		p.outcome = outcome
+		r.failed(p)
+		r.scheduler.Release(now, p.host())
 	default:
-		r.finish(p, outcome)
+		p.outcome = outcome
+		r.worked(p)
+		r.store(p, true, func() error { return r.commit(p) })
 	}
 }
 
-// finish commits a page or has it tried again, and then frees its slot.
-func (r *run) finish(p *page, outcome Outcome) {
-	now, task := time.Now(), p.job.Task
-	var pause time.Duration
-	if status, is := errors.AsType[*fetch.StatusError](outcome.Err); is {
-		r.scheduler.Answered(now, task.Host, status.StatusCode == http.StatusTooManyRequests || status.StatusCode == http.StatusServiceUnavailable)
-		if outcome.Retriable = outcome.Retriable && status.RetryAfter <= longestRetryAfter; outcome.Retriable {
-			pause = status.RetryAfter
+// charge spends one of a failed page's attempts. After the last, its record is committed.
+func (r *run) charge(p *page) {
+	r.store(p, false, func() error {
+		if task := p.job.Task; p.outcome.Fault.Retriable && task.Attempts < r.Retries {
+			return r.queue.Retry(r.ctx, task, schedule.Backoff(task.Attempts))
 		}
-	} else if outcome.Err == nil {
-		r.scheduler.Answered(now, task.Host, false)
-	}
-	if r.scheduler.Pause(now, task.Host, pause); pause >= noticeableWait {
-		r.Logger.Info(fmt.Sprintf("%s asks for a pause of %v", task.Host, pause.Round(time.Second)))
-	}
-	r.store(p, true, func() error {
-		if pause > 0 {
-			if err := r.queue.Pause(r.ctx, task.Host, pause); err != nil {
-				return err
-			}
-		}
-		if outcome.Retriable && task.Attempts < r.Retries {
-			return r.queue.Retry(r.ctx, task, max(schedule.Backoff(task.Attempts), pause))
-		}
-		return r.commit(task, outcome)
+		return r.commit(p)
 	})
 }
 
-func (r *run) commit(task *store.Task, outcome Outcome) error {
-	err := r.queue.Commit(r.ctx, task, outcome.Result)
-	if err == nil && outcome.Committed != nil {
-		outcome.Committed()
+// requeue gives a failed page back, with no attempt spent.
+func (r *run) requeue(p *page) {
+	r.store(p, false, func() error { return r.queue.Release(r.ctx, p.job.Task) })
+}
+
+// tell writes to the store, for the other processes of a fleet.
+func (r *run) tell(write func() error) {
+	r.spawn(func() func() {
+		if err := write(); err != nil {
+			r.stop(err)
+		}
+		return func() {}
+	})
+}
+
+func (r *run) commit(p *page) error {
+	err := r.queue.Commit(r.ctx, p.job.Task, p.outcome.Result)
+	if err == nil && p.outcome.Committed != nil {
+		p.outcome.Committed()
 	}
 	return err
 }

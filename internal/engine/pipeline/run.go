@@ -5,6 +5,7 @@ import (
 	"context"
 	"log/slog"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/yoink-browser/yoink/internal/engine/schedule"
@@ -19,7 +20,10 @@ const mostHeld = 256
 type Options struct {
 	Concurrency, Retries int
 	Rate                 float64
-	Logger               *slog.Logger
+	MaxWait              time.Duration
+	// Waiting, if it is set, is kept up to date with what the run is waiting for.
+	Waiting *atomic.Pointer[[]string]
+	Logger  *slog.Logger
 }
 
 type run struct {
@@ -42,13 +46,17 @@ type run struct {
 	held           shortcut.Batches[*page]
 	// agreed batches wait for their site's other checks to end.
 	agreed []*shortcut.Batch[*page]
+
+	health
+	// signIns were sent to a sign-in form, and no page has worked since.
+	signIns []*page
 }
 
 // Run works until the queue is drained. If ctx ends, the pages in hand are left queued.
 func Run(ctx context.Context, queue store.Queue, step Step, opts Options) error {
 	r := &run{
 		Options: opts, queue: queue, step: step, scheduler: schedule.New(opts.Concurrency, opts.Rate),
-		done: make(chan func()), inHand: map[*page]bool{}, held: shortcut.Batches[*page]{},
+		done: make(chan func()), inHand: map[*page]bool{}, held: shortcut.Batches[*page]{}, health: newHealth(),
 	}
 	r.ctx, r.stop = context.WithCancelCause(ctx)
 	defer r.leave()
@@ -56,10 +64,11 @@ func Run(ctx context.Context, queue store.Queue, step Step, opts Options) error 
 		r.resumeWaiting()
 		supply, err := r.claim()
 		if err != nil || supply.Drained && len(r.inHand) == 0 {
-			return cmp.Or(context.Cause(r.ctx), err)
+			return cmp.Or(context.Cause(r.ctx), err, r.gaveUpError(supply.Shelved))
 		}
-		if next, sampled := r.takeSamples(supply.Starving); !sampled {
-			r.await(next, supply.Recheck)
+		nextProbe := r.sendProbes()
+		if nextSample, sampled := r.takeSamples(supply.Starving); !sampled {
+			r.await(supply.Recheck, nextSample, nextProbe, r.scheduler.Wake(time.Now()))
 		}
 	}
 	return context.Cause(r.ctx)
@@ -99,9 +108,9 @@ func (r *run) claim() (supply store.Supply, err error) {
 }
 
 // await returns when something has happened, or at the first of the times that are set.
-func (r *run) await(nextSample time.Time, recheck time.Duration) {
+func (r *run) await(recheck time.Duration, times ...time.Time) {
 	wait := cmp.Or(recheck, time.Hour)
-	for _, at := range []time.Time{nextSample, r.scheduler.Wake(time.Now())} {
+	for _, at := range times {
 		if !at.IsZero() {
 			wait = min(wait, time.Until(at))
 		}
@@ -125,6 +134,7 @@ func (r *run) spawn(work func() (next func())) {
 // start steps a page that has a slot.
 func (r *run) start(p *page) {
 	job := p.job
+	p.started = time.Now()
 	job.CrawlDelay, job.Interval = r.scheduler.Pace(p.host())
 	r.spawn(func() func() {
 		outcome := r.step(r.ctx, job)

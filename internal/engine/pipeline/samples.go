@@ -14,7 +14,7 @@ func (r *run) hold(p *page, outcome Outcome) {
 		r.onTrial = append(r.onTrial, p)
 		return
 	}
-	r.scheduler.Answered(now, p.host(), false)
+	r.worked(p)
 	r.scheduler.Release(now, p.host())
 	r.held.Hold(now, hold.Guess, p, p.order, len(hold.Document.Body))
 }
@@ -25,6 +25,7 @@ func (r *run) takeSamples(starving bool) (next time.Time, sampled bool) {
 	if starving && !r.scheduler.Full() || len(r.inHand) >= r.Concurrency+mostHeld {
 		if urgency = shortcut.Starving; r.busy == 0 {
 			urgency = shortcut.Idle
+			r.settleSignIns()
 		}
 	}
 	due, next := r.held.Due(time.Now(), urgency)
@@ -81,6 +82,6 @@ func (r *run) resumeWaiting() {
 
 func (r *run) commitBatch(batch *shortcut.Batch[*page]) {
 	for _, p := range batch.Pages {
-		r.store(p, false, func() error { return r.commit(p.job.Task, p.outcome) })
+		r.store(p, false, func() error { return r.commit(p) })
 	}
 }

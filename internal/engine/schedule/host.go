@@ -11,7 +11,7 @@ const (
 
 type host struct {
 	name                string
-	hasWork             bool
+	hasWork, suspended  bool
 	active, limit, good int
 	// crawlDelay is from robots.txt. Until that is known, one page goes alone.
 	crawlDelay time.Duration

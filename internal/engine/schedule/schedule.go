@@ -79,7 +79,7 @@ func (s *Scheduler) share(now time.Time, h *host) int {
 // Readmit takes a slot for a page whose document has been fetched, and so needs no turn.
 func (s *Scheduler) Readmit(now time.Time, name string) (ok bool) {
 	s.update(now, name, func(h *host) {
-		if ok = !s.Full() && h.active < h.limit && !h.pausedUntil.After(now); ok {
+		if ok = !s.Full() && h.active < h.limit && !h.suspended && !h.pausedUntil.After(now); ok {
 			s.active, h.active = s.active+1, h.active+1
 		}
 	})
@@ -126,7 +126,7 @@ func (s *Scheduler) place(now time.Time, h *host) {
 	if h.heap != nil {
 		heap.Remove(h.heap, h.index)
 	}
-	if !h.hasWork && h.active == 0 && !h.pausedUntil.After(now) {
+	if !h.hasWork && h.active == 0 && !h.suspended && !h.pausedUntil.After(now) {
 		if s.busy[h.name] != nil {
 			s.lastIdle, s.lingerUntil = h, now.Add(linger)
 		}
@@ -137,6 +137,7 @@ func (s *Scheduler) place(now time.Time, h *host) {
 	s.busy[h.name] = h
 	s.idle.Remove(h.name)
 	switch {
+	case h.suspended:
 	case h.notBefore().After(now):
 		heap.Push(&s.waiting, h)
 	case h.hasWork && h.active < h.limit && (h.knowsDelay || h.active == 0):

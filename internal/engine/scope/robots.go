@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"time"
 
@@ -21,6 +20,9 @@ import (
 
 // robotsLife is how long RFC 9309 lets rules be kept.
 const robotsLife = 24 * time.Hour
+
+// ErrNoRules is wrapped by the error of a robots.txt that can't be had for now.
+var ErrNoRules = errors.New("reading robots.txt")
 
 // RobotsCache fetches each origin's robots.txt once.
 type RobotsCache struct {
@@ -50,6 +52,15 @@ func (c *RobotsCache) RulesFor(ctx context.Context, url string) (*robots.Rules, 
 	return c.FileFor(ctx, url)
 }
 
+// Refetch is FileFor, but it asks again after a failure, however recent.
+func (c *RobotsCache) Refetch(ctx context.Context, url string) error {
+	if file, _ := c.byOrigin.Peek(weburl.Origin(url)); file.err != nil {
+		c.byOrigin.Remove(weburl.Origin(url))
+	}
+	_, err := c.FileFor(ctx, url)
+	return err
+}
+
 // knownToForbid never waits for a server.
 func (c *RobotsCache) knownToForbid(url string) bool {
 	file, found := c.byOrigin.Peek(weburl.Origin(url))
@@ -73,7 +84,7 @@ func (c *RobotsCache) FileFor(ctx context.Context, url string) (*robots.Rules, e
 			file.expires = time.Now().Add(time.Hour)
 		default:
 			// A page's next attempt asks again.
-			file = robotsFile{err: fmt.Errorf("reading robots.txt: %w", err), expires: time.Now().Add(schedule.FirstBackoff)}
+			file = robotsFile{err: fmt.Errorf("%w: %w", ErrNoRules, err), expires: time.Now().Add(schedule.FirstBackoff)}
 		}
 		c.byOrigin.Add(origin, file)
 		return file, nil
@@ -83,19 +94,17 @@ func (c *RobotsCache) FileFor(ctx context.Context, url string) (*robots.Rules, e
 }
 
 func (c *RobotsCache) fetch(ctx context.Context, origin string) (*robots.Rules, error) {
-	response, body, err := c.loader.Resource(ctx, origin+"/robots.txt", c.guard)
+	response, err := c.loader.Resource(ctx, origin+"/robots.txt", c.guard, robots.MaxSize)
 	if errors.Is(err, fetch.ErrTooManyRedirects) {
 		return &robots.Rules{}, nil
 	} else if err != nil {
 		return nil, err
 	}
-	defer body.Close()
-	switch {
-	case response.Status >= http.StatusInternalServerError:
-		return nil, fmt.Errorf("%w, which forbids crawling: Options.IgnoreRobots goes on all the same", fetch.NewStatusError(response.Status, response.Header))
+	switch status := fetch.NewStatusError(response.Status, response.Header); {
+	case fetch.MayPass(status):
+		return nil, fmt.Errorf("%w, which forbids crawling: Options.IgnoreRobots goes on all the same", status)
 	case response.Status >= http.StatusMultipleChoices:
 		return &robots.Rules{}, nil
 	}
-	text, err := io.ReadAll(io.LimitReader(body, robots.MaxSize+1))
-	return robots.Parse(text, identity.Product), err
+	return robots.Parse(response.Body, identity.Product), response.Cut
 }

@@ -91,10 +91,15 @@ func (g Guess) BeginCheck(features []string, blank bool) bool {
 	return true
 }
 
-// EndCheck goes with BeginCheck.
-func (g Guess) EndCheck() {
+// EndCheck goes with BeginCheck. Unless the page was confirmed, the next one with its features is checked too.
+func (g Guess) EndCheck(features []string, confirmed bool) {
 	g.Site.mu.Lock()
 	defer g.Site.mu.Unlock()
+	if !confirmed {
+		for _, feature := range features {
+			delete(g.Site.known, feature)
+		}
+	}
 	g.Site.checks--
 }
 

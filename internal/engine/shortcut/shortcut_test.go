@@ -11,23 +11,24 @@ func TestPlainHTTPNeedsTwoTrialsThatAgree(t *testing.T) {
 	template := TemplateOf("https://shop.example/p/1", "", [32]byte{})
 	for name, test := range map[string]struct {
 		started int
-		ended   []bool
+		ended   []Finding
 		want    Choice
 	}{
-		"no evidence":        {0, nil, Try},
-		"one under way":      {1, nil, Try},
-		"two under way":      {2, nil, Wait},
-		"one of two agreed":  {2, []bool{true}, Wait},
-		"both agreed":        {2, []bool{true, true}, UseHTTP},
-		"one disagreed":      {2, []bool{false}, Render},
-		"the last disagreed": {2, []bool{true, false}, Render},
+		"no evidence":          {0, nil, Try},
+		"one under way":        {1, nil, Try},
+		"two under way":        {2, nil, Wait},
+		"one of two agreed":    {2, []Finding{Agreed}, Wait},
+		"one was inconclusive": {2, []Finding{Agreed, Inconclusive}, Try},
+		"both agreed":          {2, []Finding{Agreed, Agreed}, UseHTTP},
+		"one disagreed":        {2, []Finding{Differed}, Render},
+		"the last disagreed":   {2, []Finding{Agreed, Differed}, Render},
 	} {
 		s := NewSite()
 		for range test.started {
 			s.Choose(template, "app")
 		}
-		for _, agreed := range test.ended {
-			s.EndTrial(template, "app", nil, agreed)
+		for _, finding := range test.ended {
+			s.EndTrial(template, "app", nil, finding)
 		}
 		if inTrial, got := s.InTrial(template), s.Choose(template, "app"); got != test.want || inTrial != (got == Wait) {
 			t.Errorf("%s: choice = %v, want %v; in trial: %v", name, got, test.want, inTrial)
@@ -100,7 +101,7 @@ func TestAGuessIsNotSettledWhileAPageIsChecked(t *testing.T) {
 	if _, settled := guess.Stands(); settled {
 		t.Error("it is settled during the check")
 	}
-	guess.EndCheck()
+	guess.EndCheck(nil, true)
 	if stands, settled := guess.Stands(); !stands || !settled {
 		t.Error("it does not stand after the check")
 	}

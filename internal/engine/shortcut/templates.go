@@ -92,15 +92,28 @@ func (s *Site) InTrial(template Template) bool {
 	return s.templates[template] != nil && s.templates[template].isFull()
 }
 
+// A Finding is how a trial ended.
+type Finding int
+
+// A trial is Inconclusive if its full load failed, or lacked a request.
+const (
+	Inconclusive Finding = iota
+	Agreed
+	Differed
+)
+
 // EndTrial takes in whether a page's plain HTML gave what its full load did.
-func (s *Site) EndTrial(template Template, app string, features []string, agreed bool) {
+func (s *Site) EndTrial(template Template, app string, features []string, finding Finding) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	t := s.templates[template]
-	if t.running--; agreed {
+	switch t.running--; finding {
+	case Agreed:
 		t.agreed++
 		s.remember(features)
-	} else if t.refuted = true; len(s.drawnApps) < mostFacts {
-		s.drawnApps[app] = true
+	case Differed:
+		if t.refuted = true; len(s.drawnApps) < mostFacts {
+			s.drawnApps[app] = true
+		}
 	}
 }

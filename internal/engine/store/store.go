@@ -28,6 +28,10 @@ type Queue interface {
 	Release(ctx context.Context, task *Task) error
 	// Pause keeps other processes from claiming the host's entries for a while.
 	Pause(ctx context.Context, host string, d time.Duration) error
+	// Shelve keeps the host's entries from being claimed, by any process, until the next Begin. They stay queued.
+	Shelve(ctx context.Context, host string) error
+	// Requeue removes records, and queues their entries again with no attempt spent.
+	Requeue(ctx context.Context, redos []Redo) error
 	// Has reports whether an entry with this key has been added.
 	Has(ctx context.Context, key string) (bool, error)
 	// Cookies returns what each Result.Cookies has left, or nil if this kind of queue keeps none.
@@ -93,8 +97,19 @@ type Supply struct {
 	Hosts []string
 	// Starving is set if no entry waits to be claimed. Drained is set if no process has one in hand either.
 	Starving, Drained bool
+	// Shelved has the hosts whose entries are left queued. It is set with Drained.
+	Shelved []string
 	// Recheck, unless it is 0, is how soon to ask again even if Changed stays silent.
 	Recheck time.Duration
+}
+
+// A Redo is a page whose record is to be replaced.
+type Redo struct {
+	Entry
+	// Position and Failed are its record's. Depth is for an entry that the store does not have.
+	Position int64
+	Failed   bool
+	Depth    int
 }
 
 // A Result is how a task ended.

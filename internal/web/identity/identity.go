@@ -47,8 +47,9 @@ type Identity struct {
 	Proxy        *url.URL
 	Insecure     bool
 
-	headers http.Header
-	hosts   hostSet
+	headers    http.Header
+	hosts      hostSet
+	listsHosts bool
 	// logins has an Authorization value for each origin whose URL came with a password.
 	logins    sync.Map
 	hasLogins atomic.Bool
@@ -72,6 +73,7 @@ func New(config Config) (*Identity, error) {
 		return nil, fmt.Errorf("user agent %q has a character that HTTP does not allow", id.UserAgent)
 	}
 	for _, host := range config.HeaderHosts {
+		id.listsHosts = true
 		if err := id.hosts.addWritten(host); err != nil {
 			return nil, err
 		}
@@ -112,6 +114,18 @@ func (id *Identity) Trust(href string) string {
 	if len(id.headers) > 0 {
 		id.hosts.addOrigin(href)
 	}
+	return id.takeLogin(href)
+}
+
+// TrustUnlessListed is Trust for a URL that may have come from a page. If Config.HeaderHosts lists hosts, only those get the headers.
+func (id *Identity) TrustUnlessListed(href string) string {
+	if id.listsHosts {
+		return id.takeLogin(href)
+	}
+	return id.Trust(href)
+}
+
+func (id *Identity) takeLogin(href string) string {
 	userinfo := strings.TrimSuffix(weburl.Split(href).Userinfo, "@")
 	if userinfo == "" {
 		return href

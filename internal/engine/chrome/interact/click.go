@@ -34,7 +34,7 @@ func (p *Page) controls(ctx context.Context, function string, args ...any) (foun
 func (s *selection) clickThrough(ctx context.Context) error {
 	p := s.page
 	spent := map[control]bool{}
-	looks := map[int]bool{}
+	looks, longest := map[int]bool{}, 0
 	for clicks := 0; ; clicks++ {
 		if err := s.mayGoOn(); err != nil {
 			return err
@@ -59,15 +59,16 @@ func (s *selection) clickThrough(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		if fresh > 0 {
+		// More text is progress too, as with reviews that have no links.
+		if fresh > 0 || look.Length > longest {
 			clear(looks)
 		} else {
-			spent[next] = looks[look] || len(looks) >= barrenClicks
+			spent[next] = looks[look.Hash] || len(looks) >= barrenClicks
 		}
 		if spent[next] {
 			clear(looks)
 		}
-		looks[look] = true
+		looks[look.Hash], longest = true, max(longest, look.Length)
 	}
 }
 
@@ -95,8 +96,8 @@ func (s *selection) clickAndCollect(ctx context.Context, c control) (int, error)
 	return fresh + scrolled, err
 }
 
-// look returns a hash of a frame's text and links, or 0 if it is gone.
-func (p *Page) look(ctx context.Context, f *tab.Frame) (look int, err error) {
+// look returns a hash of a frame's text and links, and the text's length. Both are 0 if it is gone.
+func (p *Page) look(ctx context.Context, f *tab.Frame) (look struct{ Hash, Length int }, err error) {
 	err = p.Read(ctx, func(ctx context.Context) error { return unlessStale(p.Tab.Ask(ctx, f, &look, "look")) })
 	return look, err
 }

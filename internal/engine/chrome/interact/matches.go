@@ -24,7 +24,9 @@ var ErrTooManyMatches = fmt.Errorf("the selector matches more than the limit of 
 type Page struct {
 	*live.Page
 	scrolled, clicked bool
-	selections        int
+	// unfolded is set while the page is as its scrolling and clicking leave it, and explored once exploring has changed it.
+	unfolded, explored bool
+	selections         int
 }
 
 // errEnough ends a selection whose reader wants no more.
@@ -38,6 +40,8 @@ type selection struct {
 	yield     func(selectors.Match, error) bool
 	// wantsMore, unless it is nil, says whether another scroll or click is worth it.
 	wantsMore func() bool
+	// unfoldOnly leaves exploring out.
+	unfoldOnly bool
 	// number is 0 if the page is read only once.
 	number int
 	// seen has the base and value of each match of the earlier steps.
@@ -70,6 +74,7 @@ func (s *selection) run(ctx context.Context) error {
 		return err
 	}
 	p.selections++
+	p.unfolded = true
 	s.number, s.seen, s.deadline = p.selections, map[[2]string]bool{}, time.Now().Add(spec.Timeout)
 	_, err := s.collect(ctx)
 	if err == nil {
@@ -78,7 +83,8 @@ func (s *selection) run(ctx context.Context) error {
 	if err == nil && spec.Click != nil {
 		err = s.clickThrough(ctx)
 	}
-	if err == nil && spec.Explore {
+	if err == nil && spec.Explore && !s.unfoldOnly {
+		p.unfolded, p.explored = false, true
 		err = s.explore(ctx)
 	}
 	if errors.Is(err, errOutOfTime) {
@@ -88,10 +94,29 @@ func (s *selection) run(ctx context.Context) error {
 	return err
 }
 
+var anchors, _ = selectors.Parse("a") // it is valid
+
+// Unfold leaves the page as it is after the scrolling and clicking that its spec asks for, and with nothing explored.
+// It reports whether that may be another state than the one in which the page arrived.
+func (p *Page) Unfold(ctx context.Context) (changed bool, err error) {
+	switch {
+	case p.Spec.Scroll || p.Spec.Click != nil:
+		if !p.unfolded {
+			s := &selection{page: p, selector: anchors, attribute: "href", yield: func(selectors.Match, error) bool { return true }, unfoldOnly: true}
+			err = s.run(ctx)
+		}
+		return true, err
+	case p.explored && p.clicked:
+		err = p.rewind(ctx)
+	}
+	return false, err
+}
+
 // rewind undoes an earlier selection's scrolling and clicking, so that this one sees every step too.
 func (p *Page) rewind(ctx context.Context) error {
 	switch {
 	case p.clicked:
+		p.clicked, p.explored = false, false
 		return p.Reload(ctx)
 	case p.scrolled:
 		_, err := p.jump(ctx, false)

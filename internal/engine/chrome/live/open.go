@@ -80,6 +80,8 @@ func (p *Page) arrive(ctx context.Context, way func(context.Context) error) erro
 		err = fmt.Errorf("not ready after %v (%w): %s", p.Spec.Timeout, fetch.ErrTimeout, p.blocker)
 		if p.Navigation == nil || p.Navigation.Progress().Documents == 0 {
 			err = &fetch.NetworkError{Err: err}
+		} else if faults := p.Navigation.Progress().Faults; len(faults) > 0 {
+			err = fmt.Errorf("%w, and %w", err, faults[0])
 		}
 	}
 	return p.failure(ctx, err)

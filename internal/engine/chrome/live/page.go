@@ -121,7 +121,11 @@ func (p *Page) AskCached(ctx context.Context, f *tab.Frame, result any, function
 func (p *Page) Changed() { p.answers = nil }
 
 // Note adds a warning.
-func (p *Page) Note(warning string) { p.warnings = append(p.warnings, warning) }
+func (p *Page) Note(warning string) {
+	if !slices.Contains(p.warnings, warning) {
+		p.warnings = append(p.warnings, warning)
+	}
+}
 
 // Warn adds a warning that makes the page incomplete.
 func (p *Page) Warn(format string, args ...any) {
@@ -134,7 +138,11 @@ func (p *Page) Incomplete() bool { return p.cutShort || len(p.Navigation.Progres
 
 // Warnings says why links may be missing.
 func (p *Page) Warnings() (warnings []string) {
-	for _, url := range p.Navigation.Progress().Abandoned {
+	progress := p.Navigation.Progress()
+	for _, fault := range progress.Faults {
+		warnings = append(warnings, fault.Error()+", so links may be missing")
+	}
+	for _, url := range progress.Abandoned {
 		warnings = append(warnings, "gave up waiting for "+weburl.Mask(url)+", so links may be missing")
 	}
 	return append(warnings, p.warnings...)
@@ -166,7 +174,10 @@ func (p *Page) Close() {
 		return
 	}
 	if p.closed = true; p.Tab != nil {
-		p.Tab.LastCalls = p.calls
+		// A module that has failed to load stays failed for as long as its document lives.
+		if p.Tab.LastCalls = p.calls; p.Navigation != nil && slices.ContainsFunc(p.Navigation.Progress().Faults, func(fault *fetch.RequestError) bool { return !fault.IsData }) {
+			p.Tab.App = ""
+		}
 	}
 	p.group.GiveBack(p.Tab, p.flags, !p.Spoiled)
 	p.group.Leave()

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"regexp"
 	"strings"
 	"time"
 
@@ -32,7 +33,7 @@ func (p *process) dialPatiently(connection context.Context, address string, agai
 		}
 		if time.Now().After(deadline) || Pause(connection, connectRetryInterval) != nil {
 			shown := withoutSecrets(address)
-			return nil, fmt.Errorf("no browser answers at Options.RemoteURL %s: %s", shown, strings.ReplaceAll(err.Error(), address, shown))
+			return nil, fmt.Errorf("no browser answers at Options.RemoteURL %s: %s", shown, anyURL.ReplaceAllLiteralString(err.Error(), shown))
 		}
 	}
 }
@@ -70,8 +71,13 @@ func checkRemote(opts Options) error {
 	return nil
 }
 
-// withoutSecrets hides the password and query of a browser's address, where hosted browsers take a token.
+var anyURL = regexp.MustCompile(`\w+://[^\s"]+`)
+
+// withoutSecrets hides the password, path and query of a browser's address, where hosted browsers take a token.
 func withoutSecrets(address string) string {
 	address, _, _ = strings.Cut(address, "?")
+	if parsed, err := url.Parse(address); err == nil && parsed.Host != "" {
+		return parsed.Scheme + "://" + parsed.Host
+	}
 	return weburl.Mask(address)
 }

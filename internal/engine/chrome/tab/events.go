@@ -68,6 +68,11 @@ func (t *Tab) handle(s *session, event any) {
 	default:
 		t.mu.Lock()
 		defer t.mu.Unlock()
+		if t.navigation != nil {
+			t.navigation.trackFaults(event)
+		} else if _, isRequest := event.(*network.EventRequestWillBeSent); isRequest && t.blocked {
+			t.disturbed = true
+		}
 		if len(t.frames) > 0 && (t.trackRequests(event) || t.trackFrames(s, event)) {
 			t.bump()
 		}

@@ -43,7 +43,13 @@ func NewGroup(c *process.Context, s Settings) *Group {
 
 // Take returns a free tab, if it can one that has the app loaded. With nil, the caller is to use NewTab,
 // and to call Warmed after that tab's first page. Either way the caller must call GiveBack.
-func (g *Group) Take(ctx context.Context, app string) *Tab { return g.pool.take(ctx, app) }
+func (g *Group) Take(ctx context.Context, app string) *Tab {
+	t := g.pool.take(ctx, app)
+	if t != nil {
+		t.wake(ctx)
+	}
+	return t
+}
 
 // Warmed goes with Take.
 func (g *Group) Warmed() { g.pool.warmed() }
@@ -55,7 +61,7 @@ func (g *Group) GiveBack(t *Tab, flags map[string]bool, reusable bool) {
 		t.Close()
 		t = nil
 	}
-	g.pool.giveBack(t)
+	g.pool.giveBack(t, true)
 }
 
 func (t *Tab) tidy(flags map[string]bool, reusable bool) bool {

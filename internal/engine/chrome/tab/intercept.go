@@ -147,9 +147,10 @@ func (t *Tab) documentAnswered(nav *Navigation, paused *cdpfetch.EventRequestPau
 	case paused.ResponseErrorReason != "":
 		nav.noteFault(string(paused.ResponseErrorReason))
 	case response.IsRedirect():
-	case response.IsPage() && !nav.destination.KeepBody:
+	// A wall in front of a file gets to run its challenge.
+	case response.IsPage() && (!nav.destination.KeepBody || response.MayBeWall()):
 		nav.setResponse(response)
-	case nav.hasDocument():
+	case nav.hasDocument() && !nav.destination.KeepBody:
 		// A page that starts a download stays where it is.
 		return refuse(paused)
 	default:

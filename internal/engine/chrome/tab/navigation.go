@@ -52,6 +52,9 @@ type Navigation struct {
 	fault           string
 	abandoned       []string
 	attempts        []string
+	open            map[network.RequestID]ownRequest
+	resources       []Resource
+	faults          []*fetch.RequestError
 }
 
 // Start begins the tab's next navigation: a full load, or a move inside the app that it has loaded.
@@ -61,7 +64,7 @@ func (t *Tab) Start(to Destination, inApp bool) *Navigation {
 		t.App, t.Unfinished = "", false
 	}
 	t.finishNavigation()
-	nav := &Navigation{tab: t, destination: to, inApp: inApp}
+	nav := &Navigation{tab: t, destination: to, inApp: inApp, open: map[network.RequestID]ownRequest{}}
 	nav.life, nav.abort = context.WithCancelCause(t.life)
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -105,13 +108,16 @@ type Progress struct {
 	Response        fetch.Exchange
 	// Abandoned has the URLs of the requests that the page went without.
 	Abandoned []string
+	// Resources are the requests to the page's own site that were answered, and Faults those that failed.
+	Resources []Resource
+	Faults    []*fetch.RequestError
 }
 
 // Progress returns the present progress.
 func (nav *Navigation) Progress() Progress {
 	nav.tab.mu.Lock()
 	defer nav.tab.mu.Unlock()
-	return Progress{nav.hops, nav.documents, nav.response, slices.Clone(nav.abandoned)}
+	return Progress{nav.hops, nav.documents, nav.response, slices.Clone(nav.abandoned), slices.Clip(nav.resources), slices.Clone(nav.faults)}
 }
 
 // Explore stops each request that would follow a link or could change the server. It returns the links stopped so far.
@@ -142,6 +148,7 @@ func (nav *Navigation) received(response *network.Response) {
 // committed notes a new main document. The caller holds the tab's mutex.
 func (nav *Navigation) committed(navigated *cdp.Frame) {
 	nav.documents++
+	nav.faults = nil
 	// Chromium shows an error page of its own for a failure status with no body.
 	if nav.documents > 1 && navigated.UnreachableURL != "" && (nav.fault != "" || nav.response.Status < 400) {
 		nav.abort(&fetch.NetworkError{Err: fmt.Errorf("the page redirected to %s, which did not load (%s)", weburl.Mask(navigated.UnreachableURL), nav.fault)})

@@ -74,6 +74,7 @@ func (p *pool) takeIdle(app string) *Tab {
 		for i, t := range slices.Backward(p.idle) {
 			if suits(t) {
 				p.idle = slices.Delete(p.idle, i, i+1)
+				t.idleTimer.Stop()
 				return t
 			}
 		}
@@ -88,8 +89,8 @@ func (p *pool) warmed() {
 	p.cold--
 }
 
-// giveBack takes the tab, or nil if it has been closed.
-func (p *pool) giveBack(t *Tab) {
+// giveBack takes the tab, or nil if it has been closed. running is set unless it has been silenced.
+func (p *pool) giveBack(t *Tab, running bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	switch {
@@ -97,8 +98,28 @@ func (p *pool) giveBack(t *Tab) {
 		p.waiting[0] <- t
 		p.waiting = p.waiting[1:]
 	case t != nil:
-		p.idle = append(p.idle, t)
+		if p.idle = append(p.idle, t); running {
+			t.idleTimer = time.AfterFunc(idleGrace, func() { p.silence(t) })
+		}
 	default:
 		p.size--
 	}
+}
+
+// silence takes a tab that is still idle out of the pool, for as long as it takes to silence it.
+func (p *pool) silence(t *Tab) {
+	p.mu.Lock()
+	i := slices.Index(p.idle, t)
+	if i >= 0 {
+		p.idle = slices.Delete(p.idle, i, i+1)
+	}
+	p.mu.Unlock()
+	if i < 0 {
+		return
+	}
+	if t.silence() != nil {
+		t.Close()
+		t = nil
+	}
+	p.giveBack(t, false)
 }

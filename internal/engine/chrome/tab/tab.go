@@ -48,6 +48,7 @@ type Tab struct {
 
 	// These belong to whoever has taken the tab.
 	wear, wearAtCollection int
+	idleTimer              *time.Timer
 	Undrawn                bool
 	// LastCalls has the calls that the last page was read with, which the next will likely be too.
 	LastCalls []Call
@@ -64,7 +65,9 @@ type Tab struct {
 	// version counts the events that could lead to more work in the page.
 	version    int
 	setCookies bool
-	navigation *Navigation // nil while the tab is idle
+	// blocked is set while an idle tab is cut off from the network, and disturbed if its page has met that.
+	blocked, disturbed bool
+	navigation         *Navigation // nil while the tab is idle
 }
 
 // NewTab opens a tab.

@@ -95,8 +95,9 @@ func (s *Queue) Begin(ctx context.Context, job store.Job, start []store.Entry) e
 		book.write(c)
 		return nil
 	})
-	if err == nil {
-		s.sawCrawl.Store(true)
+	if err != nil {
+		return err
 	}
-	return err
+	s.sawCrawl.Store(true)
+	return s.unshelve(ctx)
 }

@@ -26,6 +26,12 @@ type claimer struct {
 	unsettled []*offer
 }
 
+// Each host that has entries queued has a job too, so the jobs show whether any is left to work on.
+const selectStatus = `
+SELECT max_pages, done, queued, in_hand, shelved, EXISTS (SELECT FROM yoink.entries WHERE state = 1 AND host <> ALL(shelved)),
+  CASE WHEN shelved = '{}' THEN false ELSE NOT EXISTS (SELECT FROM yoink.river_job WHERE args->>'host' <> ALL(shelved)) END
+FROM yoink.crawl, (SELECT ARRAY(SELECT host FROM yoink.hosts WHERE ` + isShelved + ` ORDER BY host) AS shelved OFFSET 0) s`
+
 func (s *Queue) Changed() <-chan struct{} { return s.changed }
 
 func (s *Queue) Claim(ctx context.Context, demand store.Demand) (supply store.Supply, err error) {
@@ -53,10 +59,9 @@ func (s *Queue) Claim(ctx context.Context, demand store.Demand) (supply store.Su
 		return supply, nil
 	}
 	var t totals
-	var onOffer bool
-	const query = "SELECT max_pages, done, queued, in_hand, EXISTS (SELECT FROM yoink.entries WHERE state = 1) FROM yoink.crawl"
-	err = s.queryRow(ctx, query, nil, &t.maxPages, &t.done, &t.queued, &t.inHand, &onOffer)
-	supply.Starving, supply.Drained = !onOffer || !t.hasRoom(), t.inHand == 0 && (t.queued == 0 || !t.hasRoom())
+	var onOffer, onlyShelved bool
+	err = s.queryRow(ctx, selectStatus, nil, &t.maxPages, &t.done, &t.queued, &t.inHand, &supply.Shelved, &onOffer, &onlyShelved)
+	supply.Starving, supply.Drained = !onOffer || !t.hasRoom(), t.inHand == 0 && (t.queued == 0 || !t.hasRoom() || onlyShelved)
 	return supply, err
 }
 

@@ -179,7 +179,7 @@ func (l *ledger) commit(ctx context.Context, c *change, e *ending) error {
 		if c.done++; final.Failed {
 			c.failed++
 		}
-		c.writes.Queue("INSERT INTO yoink.records VALUES ($1, $2)", c.done, final.Record)
+		c.writes.Queue("INSERT INTO yoink.records SELECT coalesce(max(position), 0) + 1, $1 FROM yoink.records", final.Record)
 	}
 	return nil
 }

@@ -7,7 +7,7 @@ CREATE TABLE yoink.crawl (
   max_depth  bigint NOT NULL DEFAULT -1,
   max_pages  bigint NOT NULL DEFAULT 0,
   settings   bytea,
-  done       bigint NOT NULL DEFAULT 0, -- also the last record's position
+  done       bigint NOT NULL DEFAULT 0,
   failed     bigint NOT NULL DEFAULT 0,
   queued     bigint NOT NULL DEFAULT 0,
   in_hand    bigint NOT NULL DEFAULT 0,

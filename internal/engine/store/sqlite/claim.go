@@ -20,6 +20,7 @@ type claims struct {
 	inHand map[int64]bool
 	// news has the hosts to name in the next Supply, and noRoom those to name once MaxPages allows more.
 	news, noRoom map[string]bool
+	shelved      map[string]bool
 	changed      store.Signal
 }
 
@@ -34,7 +35,7 @@ type lane struct {
 }
 
 func newClaims() claims {
-	return claims{lanes: map[string]*lane{}, inHand: map[int64]bool{}, news: map[string]bool{}, noRoom: map[string]bool{}, changed: make(store.Signal, 1)}
+	return claims{lanes: map[string]*lane{}, inHand: map[int64]bool{}, news: map[string]bool{}, noRoom: map[string]bool{}, shelved: map[string]bool{}, changed: make(store.Signal, 1)}
 }
 
 func (c *claims) noteQueued(host string, depth int) {
@@ -81,15 +82,40 @@ func (q *Queue) Claim(_ context.Context, demand store.Demand) (supply store.Supp
 	if len(q.news) > 0 {
 		supply.Hosts, q.news = slices.Collect(maps.Keys(q.news)), map[string]bool{}
 	}
-	supply.Starving = !q.hasRoom() || q.counts.Queued == len(q.inHand)
-	supply.Drained = supply.Starving && len(q.inHand) == 0
+	supply.Starving = !q.hasRoom() || q.counts.Queued == len(q.inHand) || len(q.shelved) > 0 && q.onlyShelvedWait()
+	if supply.Drained = supply.Starving && len(q.inHand) == 0; supply.Drained {
+		supply.Shelved = slices.Sorted(maps.Keys(q.shelved))
+	}
 	return supply, nil
+}
+
+func (c *claims) onlyShelvedWait() bool {
+	for host, l := range c.lanes {
+		if !c.shelved[host] && (l.more || len(l.ahead) > 0) {
+			return false
+		}
+	}
+	return true
+}
+
+func (q *Queue) Shelve(_ context.Context, host string) error {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	q.shelved[host], q.news[host] = true, true
+	q.changed.Send()
+	return nil
 }
 
 func (q *Queue) take(host string) (task *store.Task, err error) {
 	l := q.lanes[host]
 	switch {
 	case l == nil:
+		return nil, nil
+	case q.shelved[host]:
+		for _, task := range l.retries {
+			q.putDown(task)
+		}
+		l.retries = nil
 		return nil, nil
 	case len(l.retries) > 0:
 		task, l.retries = l.retries[0], l.retries[1:]

@@ -20,6 +20,7 @@ func Run(t *testing.T, shared bool, create func(*testing.T) Opener) {
 	cases := map[string]func(Opener){
 		"empty": empty, "fates": fates, "odd bytes": oddBytes, "max pages and resume": maxPages, "retry and release": retryAndRelease,
 		"failed finish": failedFinish, "counts": counts, "busy host": busyHost, "starving": starving,
+		"shelve": shelve, "requeue": requeue,
 	}
 	if shared {
 		cases["pause"], cases["interval"] = pause, interval
@@ -189,4 +190,36 @@ func starving(open Opener) {
 	for d.Starved = false; !d.Starved; {
 		d.Nothing(moment)
 	}
+}
+
+func shelve(open Opener) {
+	d := open()
+	d.Refused = "quick"
+	d.Start(-1, 0, crowd()...)
+	d.Must(d.Retry(d.T.Context(), d.Next(), moment))
+	d.Must(d.Shelve(d.T.Context(), "slow"))
+	d.Refused = ""
+	d.Equal("records", d.Drain(), []string{"quick/1"})
+	supply, err := d.Claim(d.T.Context(), store.Demand{})
+	d.Must(err)
+	d.Equal("shelved", supply.Shelved, []string{"slow"})
+	d.Equal("queued", d.Totals().Queued, 300)
+	d.Must(d.Close())
+
+	d = open()
+	d.Start(-1, 3)
+	d.Equal("pages after the resume", len(d.Drain()), 3)
+}
+
+func requeue(open Opener) {
+	d := open()
+	d.Start(-1, 0, "a")
+	d.Finish(d.Next(), Links("b"))
+	d.Equal("records", d.Drain(), []string{"a", "b"})
+	d.Must(d.Requeue(d.T.Context(), []store.Redo{{Entry: Entries("a")[0], Position: 1}}))
+	d.Equal("counts", d.Totals(), store.Counts{Done: 1, Queued: 1, Dropped: map[string]int{}})
+	task := d.Next()
+	d.Equal("entry", task.Entry, Entries("a")[0])
+	d.Finish(task, Links("b", "c"))
+	d.Equal("records after the redo", d.Drain(), []string{"b", "a", "c"})
 }

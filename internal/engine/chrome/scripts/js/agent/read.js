@@ -36,7 +36,17 @@ agent.content = () => ({
   ]),
 });
 
-agent.html = () => (document.doctype ? `<!DOCTYPE ${document.doctype.name}>` : "") + (document.documentElement?.outerHTML ?? "");
+/** Shadow roots come out as declarative shadow DOM. */
+agent.html = () => {
+  const root = document.documentElement;
+  const shadowRoots = allRoots().filter((node) => node instanceof ShadowRoot);
+  let html = root?.outerHTML ?? "";
+  if (shadowRoots.length && root instanceof HTMLHtmlElement) {
+    const startTag = /** @type {Element} */ (root.cloneNode()).outerHTML.slice(0, -"</html>".length);
+    html = startTag + root.getHTML({ shadowRoots }) + "</html>";
+  }
+  return (document.doctype ? `<!DOCTYPE ${document.doctype.name}>` : "") + html;
+};
 
 /** The values that the current selection has handed over. */
 let handedOver = { selection: 0, values: new Set() };

@@ -95,4 +95,4 @@ agent.clicked = () => {
   overlayRestorers = [];
 };
 
-agent.look = lookOfPage;
+agent.look = () => ({ hash: lookOfPage(), length: visibleText().length });

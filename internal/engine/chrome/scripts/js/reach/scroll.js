@@ -44,6 +44,21 @@ function advance(box, axis, screens) {
   return box.scrollTop !== scrollTop || box.scrollLeft !== scrollLeft;
 }
 
+/** A consent banner often pins or clips the page, or the box that fills it. This lets it flow again. */
+function unlockPage() {
+  const page = document.scrollingElement;
+  if (!page || window !== top || page.scrollHeight > page.clientHeight + 1) return;
+  for (const box of document.querySelectorAll("html, body, body > *, body > * > *")) {
+    if (!(box instanceof HTMLElement) || box.clientHeight < innerHeight * 0.9 || box.scrollHeight <= innerHeight + 1) continue;
+    const { overflowY, position } = getComputedStyle(box);
+    if (/auto|scroll/.test(overflowY) && box.scrollHeight > box.clientHeight + 1) return;
+    if (position !== "fixed" && !/hidden|clip/.test(overflowY)) continue;
+    for (const [name, value] of [["overflow", "visible"], ["position", "static"], ["height", "auto"], ["max-height", "none"]]) {
+      box.style.setProperty(name, value, "important");
+    }
+  }
+}
+
 /** Scroll events and observers fire in the next frame. */
 function awaitFrame() {
   const id = `frame ${ledger.activity}`;
@@ -62,6 +77,7 @@ function hasBeenReached(box) {
  */
 agent.scroll = () => {
   freshAccount();
+  unlockPage();
   const page = document.scrollingElement;
   const pageHasRoom = page !== null && roomIn(page, "y") >= 1;
   let moved = false;
