@@ -16,7 +16,12 @@ import (
 func (p *Plan) handler(follows []*selection.Selection, fields map[string]string) crawl.Handler {
 	names := slices.Sorted(maps.Keys(fields))
 	return func(ctx context.Context, page *crawl.Page) error {
-		// Fields come first, since following may scroll and click.
+		for _, follow := range follows {
+			if err := page.EnqueueLinks(ctx, follow.Options); err != nil {
+				return err
+			}
+		}
+		// Fields show the page after its scrolling and clicking, which following has done.
 		for _, name := range names {
 			text, found, err := page.Text(ctx, fields[name])
 			var value any
@@ -24,11 +29,6 @@ func (p *Plan) handler(follows []*selection.Selection, fields map[string]string)
 				value = text
 			}
 			if err := cmp.Or(err, page.Save(name, value)); err != nil {
-				return err
-			}
-		}
-		for _, follow := range follows {
-			if err := page.EnqueueLinks(ctx, follow.Options); err != nil {
 				return err
 			}
 		}

@@ -21,8 +21,23 @@ type matchRecorder struct {
 }
 
 func (p *matchRecorder) Matches(ctx context.Context, selector *selectors.Selector, attribute string) iter.Seq2[selectors.Match, error] {
+	return p.record(p.Page.Matches(ctx, selector, attribute))
+}
+
+// MatchesWhile lets a limit stop the scrolling of a page that can be told to.
+func (p *matchRecorder) MatchesWhile(ctx context.Context, selector *selectors.Selector, attribute string, wantsMore func() bool) iter.Seq2[selectors.Match, error] {
+	growing, is := p.Page.(interface {
+		MatchesWhile(context.Context, *selectors.Selector, string, func() bool) iter.Seq2[selectors.Match, error]
+	})
+	if !is {
+		return p.Matches(ctx, selector, attribute)
+	}
+	return p.record(growing.MatchesWhile(ctx, selector, attribute, wantsMore))
+}
+
+func (p *matchRecorder) record(matches iter.Seq2[selectors.Match, error]) iter.Seq2[selectors.Match, error] {
 	return func(yield func(selectors.Match, error) bool) {
-		for match, err := range p.Page.Matches(ctx, selector, attribute) {
+		for match, err := range matches {
 			if p.current = match.Value; !yield(match, err) {
 				return
 			}
