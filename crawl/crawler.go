@@ -24,6 +24,7 @@ type Crawler struct {
 	queue    store.Queue
 	loader   *pageload.Loader
 	closers  []func() error
+	reading
 	// temporary is the queue, if no checkpoint is kept.
 	temporary *sqlite.Queue
 	waiting   atomic.Pointer[[]string]
@@ -45,7 +46,7 @@ func New(ctx context.Context, opts Options) (*Crawler, error) {
 }
 
 // Join returns a Crawler that works on the crawl that has begun at opts.Checkpoint, a postgres:// URL.
-// The crawl's own options replace those given, apart from Router, Filter, Concurrency, Logger, which
+// The crawl's own options replace those given, apart from Router, Filter, Login, Concurrency, Logger, which
 // browser to use, and the identity's cookies, headers and proxy. None of those is stored.
 func Join(ctx context.Context, opts Options) (*Crawler, error) {
 	if !isPostgres(opts.Checkpoint) {
@@ -68,7 +69,7 @@ func build(opts Options, open func(*Crawler) error) (*Crawler, error) {
 }
 
 func (c *Crawler) begin(ctx context.Context) error {
-	if err := c.openLoader(); err != nil {
+	if err := c.openLoader(ctx); err != nil {
 		return err
 	}
 	start, err := c.startRequests()
@@ -85,6 +86,12 @@ func (c *Crawler) begin(ctx context.Context) error {
 	}
 	if err := c.checkResume(ctx, job); err != nil {
 		return err
+	}
+	// The workers of a crawl in PostgreSQL may be writing files now.
+	if c.downloads != nil && c.options.Resume && !isPostgres(c.options.Checkpoint) {
+		if err := c.downloads.store.Sweep(ctx); err != nil {
+			return err
+		}
 	}
 	if job.Settings, err = encode(c.settings); err != nil {
 		return err
@@ -110,7 +117,7 @@ func (c *Crawler) join(ctx context.Context) (err error) {
 	}
 	c.settings.applyTo(&c.options)
 	c.settings.LoggedIn = c.settings.LoggedIn || hasLogin(c.options)
-	if err := c.openLoader(); err != nil {
+	if err := c.openLoader(ctx); err != nil {
 		return err
 	}
 	for _, url := range c.settings.Start {
@@ -119,13 +126,13 @@ func (c *Crawler) join(ctx context.Context) (err error) {
 	return nil
 }
 
-func (c *Crawler) openLoader() error {
+func (c *Crawler) openLoader(ctx context.Context) error {
 	loader, err := load.New(c.options.Load)
 	if err != nil {
 		return optionsError{err}
 	}
 	c.loader, c.closers = (*pageload.Loader)(loader), append(c.closers, loader.Close)
-	return nil
+	return c.prepareReading(ctx)
 }
 
 func (c *Crawler) openQueue(ctx context.Context) error {

@@ -72,8 +72,8 @@ func (s *step) probe(ctx context.Context, probe pipeline.Probe) pipeline.Outcome
 	request := &extract.Request{URL: probe.URL, Method: http.MethodGet}
 	visit := pageload.Visit{Request: request, Spec: live.Spec{Timeout: s.loader.Spec().Timeout}, Guard: s.scope.Guard(ctx, probe.URL, filters.All, nil), InFull: true}
 	var signIn error
-	err := pageload.DespiteLostBrowsers(func() (err error) {
-		switch probe.Suspect {
+	try := func() (err error) {
+		switch signIn = nil; probe.Suspect {
 		case pipeline.RobotsDown:
 			return s.scope.Robots.Refetch(ctx, probe.URL)
 		case pipeline.ServerDown:
@@ -96,8 +96,14 @@ func (s *step) probe(ctx context.Context, probe pipeline.Probe) pipeline.Outcome
 			return err
 		}
 		return page.Fault()
+	}
+	err := s.login.keep(ctx, func() (bool, error) {
+		err := pageload.DespiteLostBrowsers(try)
+		return signIn != nil, err
 	})
 	switch {
+	case errors.Is(err, ErrLoginFailed):
+		return pipeline.Outcome{Fatal: err}
 	case probe.Suspect == pipeline.LoginLost && signIn != nil:
 		return pipeline.Outcome{Fault: &pipeline.Fault{Err: signIn, Suspect: pipeline.LoginLost}}
 	case fetch.MayPass(err):

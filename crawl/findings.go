@@ -98,6 +98,12 @@ func (out *findings) drop(url string, reason extract.Reason) {
 	out.dropped = append(out.dropped, DroppedLink{URL: url, Reason: string(reason)})
 }
 
+func (out *findings) warnOnce(warning string) {
+	if !slices.Contains(out.warnings, warning) {
+		out.warnings = append(out.warnings, warning)
+	}
+}
+
 var fateReasons = map[store.Fate]extract.Reason{
 	store.Duplicate: extract.ReasonDuplicate, store.TooDeep: ReasonDepth, store.OverLimit: extract.ReasonLimit,
 }
@@ -149,7 +155,7 @@ func newRecord(request *extract.Request) *Record {
 // fail makes the record that of a failed page. What its handler did is dropped.
 func (out *findings) fail(err error) {
 	if out.found, out.dropped = nil, nil; out.record != nil {
-		out.record.Error, out.record.Links, out.record.Data = weburl.Mask(err.Error()), []string{}, nil
+		out.record.Error, out.record.Links, out.record.Data, out.record.Markdown = weburl.Mask(err.Error()), []string{}, nil, ""
 	}
 	if refused, is := errors.AsType[*RedirectError](err); is {
 		out.drop(refused.URL, refused.Reason)

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/yoink-browser/yoink/extract"
+	"github.com/yoink-browser/yoink/fields"
 	"github.com/yoink-browser/yoink/filters"
 	"github.com/yoink-browser/yoink/internal/machine"
 	"github.com/yoink-browser/yoink/load"
@@ -62,6 +63,22 @@ type Options struct {
 
 	// SaveHTML fills Record.HTML, and Explain fills Record.Dropped.
 	SaveHTML, Explain bool
+	// Markdown fills Record.Markdown with the page's main content.
+	Markdown bool
+	// Content is a selector for the parts to convert in place of the main content, and Without for parts to leave out.
+	// Either implies Markdown.
+	Content, Without string
+	// Fields are read from every page into Record.Data.
+	Fields map[string]fields.Field
+	// Login, unless it is nil, keeps the crawl signed in.
+	Login *Login
+
+	// Download has patterns, as filters.Parse reads them, for the links to save as files. Each gets a record with a File.
+	Download []string
+	// DownloadDir is where the files go. It defaults to DefaultDownloadDir.
+	DownloadDir string
+	// MaxDownloadSize limits a file's size in bytes. It defaults to DefaultMaxDownloadSize.
+	MaxDownloadSize int64
 
 	// Checkpoint is the file, or the postgres:// URL, that holds the queue. The default is a temporary file.
 	Checkpoint string

@@ -24,6 +24,9 @@ type Page struct {
 	Depth int
 
 	loaded *pageload.Page
+	spec   *pageSpec
+	// contentRead is set once the record has its Markdown and fields.
+	contentRead bool
 	// handling ends when the handler is out of time.
 	handling context.Context
 	isStart  bool

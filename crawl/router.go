@@ -19,6 +19,9 @@ type Router struct {
 	Routes map[string]Handler
 	// Default gets the pages whose labels have no route. If it is nil, their links are all enqueued.
 	Default Handler
+	// Specs says by label how to prepare a page, and what to read from it. DefaultSpec is for labels in neither map.
+	Specs       map[string]Spec
+	DefaultSpec Spec
 	// Failed, unless it is nil, gets each Request that has failed for good, once its record is stored.
 	// It may be called concurrently.
 	Failed func(ctx context.Context, request *extract.Request, err error)

@@ -5,11 +5,14 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"reflect"
 	"regexp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/yoink-browser/yoink/extract"
+	"github.com/yoink-browser/yoink/fields"
 	"github.com/yoink-browser/yoink/filters"
 	"github.com/yoink-browser/yoink/internal/engine/store"
 	"github.com/yoink-browser/yoink/internal/web/weburl"
@@ -22,13 +25,18 @@ type settings struct {
 	KeyVersion int `json:"key_version"`
 
 	// These must be the same in a resume.
-	Start         []string          `json:"start"`
-	Strategy      filters.Strategy  `json:"strategy"`
-	KeepFragments bool              `json:"keep_fragments"`
-	Sitemap       bool              `json:"sitemap"`
-	AllowPrivate  bool              `json:"allow_private"`
-	IgnoreRobots  bool              `json:"ignore_robots"`
-	Job           map[string]string `json:"job"`
+	Start         []string                `json:"start"`
+	Strategy      filters.Strategy        `json:"strategy"`
+	KeepFragments bool                    `json:"keep_fragments"`
+	Sitemap       bool                    `json:"sitemap"`
+	AllowPrivate  bool                    `json:"allow_private"`
+	IgnoreRobots  bool                    `json:"ignore_robots"`
+	Job           map[string]string       `json:"job"`
+	Markdown      bool                    `json:"markdown"`
+	Content       string                  `json:"content"`
+	Without       string                  `json:"without"`
+	Fields        map[string]fields.Field `json:"fields"`
+	Download      []string                `json:"download"`
 
 	LoggedIn    bool          `json:"logged_in"`
 	Rate        float64       `json:"rate"`
@@ -46,6 +54,9 @@ type settings struct {
 	Explore     bool          `json:"explore"`
 	UserAgent   string        `json:"user_agent"`
 	Insecure    bool          `json:"insecure"`
+
+	DownloadDir     string `json:"download_dir"`
+	MaxDownloadSize int64  `json:"max_download_size"`
 }
 
 func settingsOf(o Options, start []*extract.Request) settings {
@@ -53,7 +64,9 @@ func settingsOf(o Options, start []*extract.Request) settings {
 	s := settings{
 		KeyVersion: extract.KeyVersion, Strategy: o.Strategy, KeepFragments: o.KeepFragments, Sitemap: o.Sitemap,
 		AllowPrivate: o.AllowPrivate, IgnoreRobots: o.IgnoreRobots, Job: o.Job,
-		MaxWait: o.MaxWait, HasHandlers: o.Router.Default != nil || len(o.Router.Routes) > 0,
+		MaxWait: o.MaxWait, HasHandlers: o.Router.Default != nil || len(o.Router.Routes)+len(o.Router.Specs) > 0 || !reflect.ValueOf(o.Router.DefaultSpec).IsZero(),
+		Markdown: o.Markdown, Content: o.Content, Without: o.Without, Fields: o.Fields,
+		Download: o.Download, DownloadDir: o.DownloadDir, MaxDownloadSize: o.MaxDownloadSize,
 		LoggedIn: hasLogin(o), Rate: o.Rate, Retries: *o.Retries, SaveHTML: o.SaveHTML, Explain: o.Explain,
 		Render: o.Load.Render, MaxPageSize: o.Load.MaxPageSize, Timeout: b.Timeout, WaitFor: b.WaitFor,
 		Scroll: b.Scroll, Click: b.Click, Explore: b.Explore, UserAgent: b.Identity.UserAgent, Insecure: b.Identity.Insecure,
@@ -71,6 +84,8 @@ func (s settings) applyTo(o *Options) {
 	o.Strategy, o.KeepFragments, o.Sitemap, o.AllowPrivate, o.IgnoreRobots = s.Strategy, s.KeepFragments, s.Sitemap, s.AllowPrivate, s.IgnoreRobots
 	o.Rate, o.Retries, o.SaveHTML, o.Explain, o.Load.Render, o.Load.MaxPageSize = s.Rate, &s.Retries, s.SaveHTML, s.Explain, s.Render, s.MaxPageSize
 	b.Timeout, b.WaitFor, b.Scroll, b.Click, b.Explore = s.Timeout, s.WaitFor, s.Scroll, s.Click, s.Explore
+	o.Markdown, o.Content, o.Without, o.Fields = s.Markdown, s.Content, s.Without, s.Fields
+	o.Download, o.DownloadDir, o.MaxDownloadSize = s.Download, s.DownloadDir, s.MaxDownloadSize
 	o.MaxWait = cmp.Or(s.MaxWait, o.MaxWait)
 	b.Identity.UserAgent, b.Identity.Insecure = s.UserAgent, s.Insecure
 }
@@ -83,7 +98,7 @@ func hasLogin(o Options) bool {
 		return true
 	}
 	id := o.Load.Browser.Identity
-	return id.CookieFile != "" || id.StorageState != "" || slices.ContainsFunc(slices.Collect(maps.Keys(id.Headers)), loginHeader.MatchString)
+	return o.Login != nil || id.CookieFile != "" || id.StorageState != "" || slices.ContainsFunc(slices.Collect(maps.Keys(id.Headers)), loginHeader.MatchString)
 }
 
 func readSettings(job *store.Job) (settings, error) {
@@ -103,6 +118,12 @@ func (s settings) scope(maxDepth int) map[string]string {
 		"the start URLs": fmt.Sprint(s.Start), "Options.MaxDepth": "none", "Options.Strategy": string(s.Strategy),
 		"Options.KeepFragments": fmt.Sprint(s.KeepFragments), "Options.Sitemap": fmt.Sprint(s.Sitemap),
 		"Options.AllowPrivate": fmt.Sprint(s.AllowPrivate), "Options.IgnoreRobots": fmt.Sprint(s.IgnoreRobots),
+		"Options.Markdown": fmt.Sprint(s.Markdown), "Options.Content": s.Content, "Options.Without": s.Without,
+		"Options.Download": strings.Join(s.Download, " "),
+	}
+	if len(s.Fields) > 0 {
+		encoded, _ := encode(s.Fields) // plain data
+		scope["Options.Fields"] = string(encoded)
 	}
 	if maxDepth >= 0 {
 		scope["Options.MaxDepth"] = fmt.Sprint(maxDepth)

@@ -31,6 +31,7 @@ type step struct {
 	warned *lru.Cache[string, int]
 	// isQueued reports whether a key is known already, so that a limit on new Requests can stop the scrolling.
 	isQueued func(ctx context.Context, key string) (bool, error)
+	reading
 }
 
 func newStep(ctx context.Context, c *Crawler, committed store.Signal) *step {
@@ -40,7 +41,7 @@ func newStep(ctx context.Context, c *Crawler, committed store.Signal) *step {
 		AllowPrivate: o.AllowPrivate || o.Folder != "", IgnoreRobots: o.IgnoreRobots, Logger: o.Logger,
 	}
 	warned, _ := lru.New[string, int](1000) // the size is positive
-	return &step{o, c.loader, scope.New(ctx, rules, c.loader), fetch.NewPacer(), committed, warned, c.queue.Has}
+	return &step{o, c.loader, scope.New(ctx, rules, c.loader), fetch.NewPacer(), committed, warned, c.queue.Has, c.reading}
 }
 
 // take makes one attempt at a job.
@@ -49,7 +50,8 @@ func (s *step) take(ctx context.Context, job pipeline.Job) pipeline.Outcome {
 	if err := json.Unmarshal(job.Task.Request, &e); err != nil || e.Request == nil {
 		return pipeline.Outcome{Fatal: fmt.Errorf("a request in the checkpoint is damaged: %w", err)}
 	}
-	visit := pageload.Visit{Request: e.Request, Spec: s.loader.Spec(), Guard: s.guard(ctx, e, job), Document: job.Document, InFull: job.InFull || job.Task.Attempts > 0}
+	spec := s.specs.of(e.Request.Label)
+	visit := pageload.Visit{Request: e.Request, Spec: spec.Spec, Guard: s.guard(ctx, e, job), Document: job.Document, InFull: job.InFull || job.Task.Attempts > 0}
 	if job.Probe != nil {
 		return s.probe(ctx, *job.Probe)
 	}
@@ -66,11 +68,7 @@ func (s *step) take(ctx context.Context, job pipeline.Job) pipeline.Outcome {
 	case e.Sitemap:
 		err = s.readSitemap(ctx, e, visit.Guard, out)
 	case rules.Allows(e.Request.URL):
-		err = pageload.DespiteLostBrowsers(func() (err error) {
-			*out = findings{record: newRecord(e.Request)}
-			verdict, err = s.visit(ctx, visit, &Page{Request: e.Request.Clone(), Depth: job.Task.Depth, step: s, out: out, isStart: e.Start})
-			return err
-		})
+		verdict, err = s.request(ctx, visit, Page{Depth: job.Task.Depth, spec: spec, step: s, out: out, isStart: e.Start})
 	case e.Start:
 		err = ErrRobots
 	default:
@@ -78,7 +76,7 @@ func (s *step) take(ctx context.Context, job pipeline.Job) pipeline.Outcome {
 		out.record = nil
 		out.drop(e.Request.URL, ReasonRobots)
 	}
-	if _, noBrowser := errors.AsType[*process.StartError](err); noBrowser {
+	if endsRun(err) {
 		return pipeline.Outcome{Fatal: err}
 	}
 	if e.Sitemap {
@@ -147,6 +145,15 @@ func (s *step) read(ctx context.Context, page *Page) error {
 	if !loaded.IsHTML() {
 		return nil
 	}
+	if err := s.perform(ctx, page); err != nil {
+		return err
+	}
+	// Exploring spoils the page, and with nothing to scroll or click, the page is already as the record shows it.
+	if spec := page.spec; spec.Explore && !spec.Scroll && spec.Click == nil {
+		if err := cmp.Or(s.describe(ctx, page, true), page.readContent(ctx)); err != nil {
+			return err
+		}
+	}
 	if err := s.options.Router.route(ctx, page, s.options.HandlerTimeout); err != nil {
 		return &handlerError{err}
 	}
@@ -157,6 +164,12 @@ func (s *step) read(ctx context.Context, page *Page) error {
 		}
 	}
 	if err := s.describe(ctx, page, true); err != nil {
+		return err
+	}
+	if err := page.readContent(ctx); err != nil {
+		return err
+	}
+	if err := page.enqueueDownloads(ctx); err != nil {
 		return err
 	}
 	if out.record.Incomplete = loaded.Incomplete() || out.redirected; out.redirected {
@@ -171,12 +184,12 @@ func (s *step) read(ctx context.Context, page *Page) error {
 	return nil
 }
 
-// describe puts what the page says in its record. On a page that is scrolled or clicked, the HTML waits for the last call.
+// describe puts what the page says in its record. On a page that is scrolled, clicked or has steps, the HTML waits for the last call.
 func (s *step) describe(ctx context.Context, page *Page, last bool) error {
 	loaded, record, spec := page.loaded, page.out.record, page.loaded.Spec()
 	content, err := loaded.Content(ctx)
 	record.Title, record.Text, record.Metadata, record.Rendered = content.Title, content.Text, content.Metadata(), string(loaded.Rendered())
-	if unfolds := spec.Scroll || spec.Click != nil; err == nil && s.options.SaveHTML && record.HTML == "" && (last || !unfolds) {
+	if unfolds := spec.Scroll || spec.Click != nil || len(spec.Steps) > 0; err == nil && s.options.SaveHTML && record.HTML == "" && (last || !unfolds) {
 		record.HTML, err = loaded.HTML(ctx)
 	}
 	return err

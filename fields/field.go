@@ -61,9 +61,18 @@ type longForm Field
 // MarshalJSON writes the short form as a string, and any other field as an object.
 func (f Field) MarshalJSON() ([]byte, error) {
 	if f.Type == Plain && f.Attribute+f.JSONLD+f.Response+f.Path+f.Regex == "" && !f.All && !f.Required && f.Fields == nil {
-		return json.Marshal(f.Selector)
+		return marshal(f.Selector)
 	}
-	return json.Marshal(longForm(f))
+	return marshal(longForm(f))
+}
+
+// marshal leaves > as it is, for the caller's encoder to decide.
+func marshal(value any) ([]byte, error) {
+	var buffer bytes.Buffer
+	encoder := json.NewEncoder(&buffer)
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(value)
+	return buffer.Bytes(), err
 }
 
 // UnmarshalJSON reads both forms, and refuses unknown keys.

@@ -79,7 +79,11 @@ func (l *Loader) Load(ctx context.Context, request *extract.Request) (*Page, err
 // Saved reads saved HTML. Its scripts are never run, and it makes no request. It has no URL, so give
 // extract.Options.BaseURL for its relative links.
 func (l *Loader) Saved(r io.Reader) (*Page, error) {
-	page, err := l.engine().Saved(r)
+	body, err := l.engine().ReadDocument(r)
+	if err != nil {
+		return nil, err
+	}
+	page, err := l.engine().Saved(body, "", l.engine().Spec())
 	return wrap(page, nil, err)
 }
 

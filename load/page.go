@@ -55,6 +55,12 @@ func (p *Page) Content(ctx context.Context) (browser.Content, error) {
 // HTML returns the page's markup, after its scripts if it is rendered.
 func (p *Page) HTML(ctx context.Context) (string, error) { return p.page.HTML(ctx) }
 
+// Markdown returns the page's main content, or else what content selects, less what without selects. Either may be nil.
+// If the page is not rendered, only the styles that are written in it can hide anything.
+func (p *Page) Markdown(ctx context.Context, content, without *selectors.Selector) (string, error) {
+	return p.page.Markdown(ctx, content, without)
+}
+
 // Matches yields the attribute of each element that the selector picks, or with an empty attribute their text.
 // On a page that is not rendered, a selector that only a browser answers rightly opens it in one, with its
 // scripts and network blocked.

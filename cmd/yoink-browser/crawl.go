@@ -17,6 +17,7 @@ const defaultMaxPages = 1000
 
 type crawlFlags struct {
 	runFlags
+	content        contentFlags
 	options        crawl.Options
 	depth, retries int
 	followExternal bool
@@ -36,6 +37,7 @@ func (a *app) crawlCommand() *cobra.Command {
 		Long: "Crawl follows links from page to page, hash routes too, and writes one record for each page.\n" +
 			"It starts from URLs or from the folder of a built app. A job file can route pages by label and save fields.",
 		Example: `  yoink-browser crawl https://example.com -o pages.jsonl
+  yoink-browser crawl https://docs.example.com -o docs/
   yoink-browser crawl https://example.com --depth 2 --rate 5 --exclude '*/admin/*' -f urls
   yoink-browser crawl https://example.com -n 0 --checkpoint job.db --resume -o pages.parquet`,
 		RunE: func(command *cobra.Command, args []string) error { return a.crawl(command, args, &f) },
@@ -59,8 +61,12 @@ func (a *app) crawlCommand() *cobra.Command {
 		flags.BoolVar(&f.followExternal, "follow-external", false, "follow links to other sites, as --strategy all does")
 		flags.BoolVar(&o.AllowPrivate, "allow-private", false, "follow links from public hosts to loopback and private addresses")
 	})
-	inGroup(command, "In and out", func(flags *pflag.FlagSet) {
-		flags.BoolVar(&o.SaveHTML, "save-html", false, "put each page's HTML in its record")
+	f.content.define(command)
+	inGroup(command, "Files", func(flags *pflag.FlagSet) {
+		flags.StringArrayVar(&o.Download, "download", nil, "save the links that match a `pattern`, such as '*.pdf', as files (repeatable)")
+		flags.StringVar(&o.DownloadDir, "download-dir", "", "the `folder` for those files (default \""+crawl.DefaultDownloadDir+"\")")
+		o.MaxDownloadSize = crawl.DefaultMaxDownloadSize
+		flags.Var((*byteSize)(&o.MaxDownloadSize), "max-download-size", "the largest file to save")
 	})
 	inGroup(command, "State", func(flags *pflag.FlagSet) {
 		flags.StringVar(&o.Checkpoint, "checkpoint", "", "keep the queue in this `file`, or at a postgres:// URL that workers can join")
@@ -77,6 +83,9 @@ func (a *app) crawl(command *cobra.Command, args []string, f *crawlFlags) error 
 	}
 	out, err := f.destination(a, opts.Crawl.Checkpoint)
 	if err != nil {
+		return err
+	}
+	if err := f.content.applyTo(&opts.Crawl, a, out); err != nil {
 		return err
 	}
 	work, err := crawljob.New(command.Context(), opts, a.console)

@@ -5,7 +5,6 @@ import (
 
 	"github.com/yoink-browser/yoink/internal/app/extractjob"
 	"github.com/yoink-browser/yoink/internal/app/output"
-	"github.com/yoink-browser/yoink/internal/app/target"
 )
 
 func (a *app) extractCommand() *cobra.Command {
@@ -36,13 +35,7 @@ func (a *app) extract(command *cobra.Command, args []string, f *runFlags) (err e
 	if opts.Targets, err = f.targets(a, args); err != nil {
 		return err
 	}
-	var savedPages []string
-	for _, t := range opts.Targets {
-		if t.Kind == target.File {
-			savedPages = append(savedPages, t.Name)
-		}
-	}
-	out, err := f.destination(a, savedPages...)
+	out, err := f.destination(a, savedPages(opts.Targets)...)
 	if err != nil {
 		return err
 	}

@@ -40,10 +40,10 @@ func (a *app) openConsole() {
 func (a *app) rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "yoink-browser",
-		Short: "Extract the links of JavaScript-heavy pages, and crawl whole sites",
+		Short: "Extract the links and content of JavaScript-heavy pages, and crawl whole sites",
 		Long: "yoink-browser renders a page, waits until it is ready, and turns its links into requests.\n\n" +
 			"Every flag is also a key in --config job.yaml and a variable: --max-pages is max-pages and YOINK_MAX_PAGES.",
-		Example: "  yoink-browser extract https://example.com\n  yoink-browser crawl https://example.com -o pages.jsonl",
+		Example: "  yoink-browser extract https://example.com\n  yoink-browser scrape https://example.com\n  yoink-browser crawl https://example.com -o pages.jsonl",
 		Version: cmp.Or(version, moduleVersion()), SilenceErrors: true, SilenceUsage: true,
 		PersistentPreRunE: a.applySettings,
 	}
@@ -55,7 +55,7 @@ func (a *app) rootCommand() *cobra.Command {
 	flags.StringVar(&a.jobPath, "config", "", "a YAML job `file`, whose keys are these flags")
 	flags.BoolVarP(&a.quiet, "quiet", "q", false, "print nothing but errors to standard error")
 	flags.Var(newChoice(&a.logFormat, "text", "text", "json"), "log-format", "how to write to standard error: text or json")
-	root.AddCommand(a.extractCommand(), a.crawlCommand(), a.workerCommand(), a.exportCommand(), a.statsCommand(), a.loginCommand(), a.serveDemoCommand())
+	root.AddCommand(a.extractCommand(), a.scrapeCommand(), a.crawlCommand(), a.workerCommand(), a.exportCommand(), a.statsCommand(), a.loginCommand(), a.serveDemoCommand())
 	for _, command := range append(root.Commands(), root) {
 		completeChoices(command)
 	}

@@ -10,7 +10,7 @@ import (
 	"github.com/yoink-browser/yoink/internal/app/target"
 )
 
-// runFlags are those of both extract and crawl.
+// runFlags are those of extract and crawl. scrape has some of them.
 type runFlags struct {
 	links      linkFlags
 	page       pageFlags
@@ -24,13 +24,28 @@ type runFlags struct {
 func (f *runFlags) define(command *cobra.Command, formats []string, onTerminal string) {
 	f.links.define(command)
 	f.page.define(command)
+	f.defineInAndOut(command, formats, onTerminal)
+	inGroup(command, "In and out", func(flags *pflag.FlagSet) {
+		flags.BoolVar(&f.explain, "explain", false, "also list each dropped link, with the reason")
+		flags.StringVar(&f.screenshot, "screenshot", "", "save a PNG `file` of each target, with kept links outlined in green and dropped ones in red")
+	})
+}
+
+func (f *runFlags) defineInAndOut(command *cobra.Command, formats []string, onTerminal string) {
 	inGroup(command, "In and out", func(flags *pflag.FlagSet) {
 		flags.StringVar(&f.urlsFrom, "urls-from", "", "a `file` with a target on each line, or - for standard input")
 		f.out.define(flags, formats, onTerminal)
-		flags.BoolVar(&f.explain, "explain", false, "also list each dropped link, with the reason")
 		flags.BoolVar(&f.strict, "strict", false, "exit 1 if any page fails or is incomplete")
-		flags.StringVar(&f.screenshot, "screenshot", "", "save a PNG `file` of each target, with kept links outlined in green and dropped ones in red")
 	})
+}
+
+func savedPages(targets []target.Target) (paths []string) {
+	for _, t := range targets {
+		if t.Kind == target.File {
+			paths = append(paths, t.Name)
+		}
+	}
+	return paths
 }
 
 // targets returns the arguments, else the job's targets, and then those in the list file.

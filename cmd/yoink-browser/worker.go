@@ -6,6 +6,7 @@ import (
 
 	"github.com/yoink-browser/yoink/crawl"
 	"github.com/yoink-browser/yoink/internal/app/crawljob"
+	"github.com/yoink-browser/yoink/internal/app/usage"
 )
 
 func (a *app) workerCommand() *cobra.Command {
@@ -15,12 +16,15 @@ func (a *app) workerCommand() *cobra.Command {
 		Use:   "worker --checkpoint postgres://…",
 		Short: "Join a crawl that is kept in PostgreSQL",
 		Long: "Worker loads pages for the crawl in the database, with that crawl's options, and ends with it.\n" +
-			"The database holds no cookie, header or proxy, so give each worker its own.",
+			"The database holds no cookie, header, proxy or login, so give each worker its own.",
 		Example: "  yoink-browser worker --checkpoint postgres://yoink@localhost/crawl",
 		Args:    cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) (err error) {
 			if opts.Load, err = page.options(); err != nil {
 				return err
+			}
+			if opts.Login, err = a.job.Login(a.lookupEnv); err != nil {
+				return usage.Wrap(err)
 			}
 			return crawljob.Work(command.Context(), opts, a.console)
 		},

@@ -6,16 +6,19 @@ import (
 	"context"
 	"errors"
 	"io"
+	"log/slog"
 	"os"
+	"path/filepath"
 
 	"github.com/yoink-browser/yoink/internal/app/console"
 	"github.com/yoink-browser/yoink/internal/app/output"
 	"github.com/yoink-browser/yoink/internal/app/usage"
+	"github.com/yoink-browser/yoink/internal/filestore"
 )
 
 // Options are what the user asked for, and what the command can give.
 type Options struct {
-	// Path is a file. Empty or - means Stdout.
+	// Path is a file, or with a slash at its end a folder for Markdown. Empty or - means Stdout.
 	Path string
 	// Format, if empty, comes from Path's extension, else is TerminalFormat on a terminal, else jsonl.
 	Format, TerminalFormat string
@@ -24,17 +27,48 @@ type Options struct {
 	// Inputs are the files that the run reads, and so must not write over.
 	Inputs []string
 	Stdout io.Writer
+	// Layout makes CSV the default format.
+	Layout output.Layout
 }
 
 // A Destination is where results go, and in what format.
 type Destination struct {
 	path, format string
+	layout       output.Layout
+	isFolder     bool
 	// stdout is nil for a file.
 	stdout io.Writer
+	log    *slog.Logger
 }
 
 // New chooses the format and checks the path. It does not touch the file.
 func New(opts Options, messages *console.Console) (*Destination, error) {
+	hasLayout := opts.Layout.Excel || len(opts.Layout.Columns) > 0
+	if hasLayout && opts.Format == "" && filepath.Ext(opts.Path) == "" && !namesFolder(opts) {
+		opts.Format = "csv"
+	}
+	d, err := choose(opts, messages)
+	if err != nil {
+		return nil, err
+	}
+	if d.layout, d.log = opts.Layout, messages.Log; hasLayout {
+		if err := d.layout.Validate(d.format); err != nil {
+			return nil, usage.Wrap(err)
+		}
+	}
+	return d, nil
+}
+
+func choose(opts Options, messages *console.Console) (*Destination, error) {
+	if namesFolder(opts) {
+		if format := cmp.Or(opts.Format, markdownFormat); format != markdownFormat {
+			return nil, usage.Errorf("-o %s is a folder, which takes Markdown: name a file in it for %s", opts.Path, format)
+		}
+		if info, err := os.Stat(filepath.Clean(opts.Path)); err == nil && !info.IsDir() {
+			return nil, usage.Errorf("-o %s: there is a file of that name", opts.Path)
+		}
+		return &Destination{path: opts.Path, format: markdownFormat, isFolder: true}, nil
+	}
 	if opts.Path != "" && opts.Path != "-" {
 		format, err := fileFormat(opts, messages.Log)
 		if err != nil {
@@ -51,15 +85,32 @@ func New(opts Options, messages *console.Console) (*Destination, error) {
 	return &Destination{format: cmp.Or(opts.Format, opts.TerminalFormat), stdout: messages.Share(opts.Stdout)}, nil
 }
 
+// Columns returns those that were chosen.
+func (d *Destination) Columns() []string { return d.layout.Columns }
+
 // WriteRecords opens the destination for the length of use. It finishes the format even if use fails,
 // so that what was written can be read.
 func (d *Destination) WriteRecords(ctx context.Context, use func(output.RecordWriter) error) error {
+	write := func(records output.RecordWriter) error {
+		if d.NeedsMarkdown() {
+			records = &markdownWatch{RecordWriter: records, log: d.log}
+		}
+		return cmp.Or(use(records), records.Close())
+	}
+	if d.isFolder {
+		store, err := filestore.Open(ctx, d.path)
+		if err != nil {
+			return usage.Errorf("-o: %w", err)
+		}
+		// The pages in hand are still written after a stop.
+		return errors.Join(write(output.NewMarkdownFolder(context.WithoutCancel(ctx), store)), store.Close())
+	}
 	return d.open(ctx, func(w io.Writer) error {
-		records, err := output.NewRecordWriter(w, d.format)
+		records, err := d.layout.NewRecordWriter(w, d.format)
 		if err != nil {
 			return err
 		}
-		return cmp.Or(use(records), records.Close())
+		return write(records)
 	})
 }
 

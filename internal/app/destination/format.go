@@ -11,7 +11,7 @@ import (
 	"github.com/yoink-browser/yoink/internal/app/usage"
 )
 
-var formatOfExtension = map[string]string{".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "json", ".csv": "csv", ".parquet": "parquet"}
+var formatOfExtension = map[string]string{".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "json", ".csv": "csv", ".parquet": "parquet", ".md": markdownFormat, ".markdown": markdownFormat}
 
 func fileFormat(opts Options, log *slog.Logger) (string, error) {
 	if opts.Format != "" {
@@ -19,6 +19,9 @@ func fileFormat(opts Options, log *slog.Logger) (string, error) {
 	}
 	extension := filepath.Ext(opts.Path)
 	format := formatOfExtension[strings.ToLower(extension)]
+	if format == markdownFormat && !slices.Contains(opts.Formats, format) {
+		format = ""
+	}
 	if format == "" && extension != "" {
 		log.Warn(fmt.Sprintf("-o %s: the extension %s names no format, so the file gets JSON lines. Choose with -f: %s", opts.Path, extension, strings.Join(opts.Formats, ", ")))
 	}

@@ -6,6 +6,9 @@ import (
 	"strings"
 
 	"github.com/spf13/pflag"
+
+	"github.com/yoink-browser/yoink/crawl"
+	"github.com/yoink-browser/yoink/fields"
 )
 
 // Exclusive is the pflag annotation that makes several flags one setting. Those with the same value belong together,
@@ -18,6 +21,10 @@ type File struct {
 	Targets []string
 	// Routes maps labels to what is done with their pages.
 	Routes map[string]Route
+	// Fields are for every page.
+	Fields map[string]fields.Field
+
+	login *crawl.Login
 }
 
 // A source returns its setting for a flag, or nil if it has none.
@@ -69,6 +76,10 @@ func applyFile(path string, flags *pflag.FlagSet, known func(string) bool) (*Fil
 			file.Targets, err = doc.list(e)
 		case e.key == "routes":
 			file.Routes, err = doc.routes(e)
+		case e.key == "fields":
+			file.Fields, err = doc.fields(e)
+		case e.key == "login":
+			file.login, err = doc.login(e)
 		case e.key == "config":
 			err = doc.errorAt(e.line, "a job file cannot name another with config")
 		case flags.Lookup(e.key) != nil:

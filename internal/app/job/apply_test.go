@@ -129,7 +129,7 @@ func TestFileErrors(t *testing.T) {
 		"--limit: 2":                            `did you mean "limit"?`,
 		"urls: [a]":                             `did you mean "targets"?`,
 		"follow: []":                            "belongs in a route",
-		"banana: 1":                             "the keys are targets, routes and the flags",
+		"banana: 1":                             "the keys are targets, routes, fields, login and the flags",
 		"user-data: {}\n\nuser_data: {}":        `line 3: duplicate key "user_data": it is already on line 1`,
 		"limit: many":                           `line 1: limit cannot be "many": write a whole number`,
 		"timeout: 30":                           "such as 30s",

@@ -5,7 +5,10 @@
 //	setting.go   a variable's or a key's value, as a flag takes it
 //	document.go  reading the file, and advice on YAML's traps
 //	node.go      YAML's mappings, lists and scalars, with errors that name the line
-//	routes.go    routes, follow and fields
+//	routes.go    routes and follow
+//	fields.go    fields, short and long
+//	steps.go     steps
+//	login.go     login, and its ${VARIABLE}s
 //	json.go      YAML as exact JSON, for user-data
 //	suggest.go   did-you-mean
 package job

@@ -16,16 +16,16 @@ import (
 
 const (
 	maxFileSize = 4 << 20
-	// maxSteps bounds the work that aliases can multiply, and maxDepth ends one that contains itself.
-	maxSteps = 1_000_000
+	// maxWork bounds the work that aliases can multiply, and maxDepth ends one that contains itself.
+	maxWork  = 1_000_000
 	maxDepth = 100
 )
 
 // A document is a parsed job file.
 type document struct {
-	path  string
-	root  *yaml.Node
-	steps int
+	path string
+	root *yaml.Node
+	work int
 }
 
 func readDocument(path string) (*document, error) {

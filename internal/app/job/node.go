@@ -37,7 +37,7 @@ func items(e entry) []entry {
 
 // spend counts work toward the limits that keep aliases from expanding without end.
 func (d *document) spend(node *yaml.Node, depth int) error {
-	if d.steps += 1 + len(node.Content); d.steps > maxSteps || depth > maxDepth {
+	if d.work += 1 + len(node.Content); d.work > maxWork || depth > maxDepth {
 		return d.errorAt(node.Line, "this value is too large or too deep, once its aliases are expanded")
 	}
 	return nil

@@ -7,6 +7,10 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/yoink-browser/yoink/crawl"
 )
 
 // DefaultRoute takes the pages whose label has no route of its own.
@@ -15,8 +19,7 @@ const DefaultRoute = "default"
 // A Route says what to do with the pages of one label. Checkpoints store its JSON form.
 type Route struct {
 	Follow []Follow `json:"follow,omitempty"`
-	// Fields maps a name in the record's data to a selector.
-	Fields map[string]string `json:"fields,omitempty"`
+	crawl.Spec
 	// Line is where the job file has the route, for errors.
 	Line int `json:"-"`
 }
@@ -69,35 +72,41 @@ func (d *document) routes(e entry) (map[string]Route, error) {
 
 func (d *document) route(label entry) (Route, error) {
 	route := Route{Line: label.line}
-	entries, err := d.options(label.value, "a route")
-	for _, e := range entries {
-		switch e.key {
-		case "follow":
-			route.Follow, err = d.follows(e)
-		case "fields":
-			route.Fields, err = d.fields(e)
-		default:
-			err = d.errorAt(e.line, "unknown key %q in a route%s", e.key, choices(e.key, []string{"follow", "fields"}))
-		}
-		if err != nil {
-			break
-		}
+	err := d.readKeys(label.value, "a route", map[string]func(entry) error{
+		"follow": into(&route.Follow, d.follows), "fields": into(&route.Fields, d.fields), "steps": into(&route.Steps, d.steps),
+		"wait-for": into(&route.WaitFor, d.selector), "click": into(&route.Click, d.selector),
+		"content": into(&route.Content, d.selector), "without": into(&route.Without, d.selector),
+		"scroll": func(e entry) error {
+			route.Scroll = new(bool)
+			return into(route.Scroll, d.boolean)(e)
+		},
+	})
+	if err == nil && slices.ContainsFunc(route.Steps, func(step crawl.Step) bool { return variable.MatchString(step.With) }) {
+		err = d.errorAt(route.Line, "a checkpoint keeps a route's steps, so they take no ${VARIABLE}: only those of login do")
 	}
 	return route, err
 }
 
-func (d *document) fields(e entry) (map[string]string, error) {
-	entries, err := d.mapping(e.value, "fields")
-	if err != nil || len(entries) == 0 {
-		return nil, err
+// readKeys gives each key of a mapping to its reader. what names the mapping in errors.
+func (d *document) readKeys(node *yaml.Node, what string, readers map[string]func(entry) error) error {
+	entries, err := d.options(node, what)
+	if err != nil {
+		return err
 	}
-	fields := map[string]string{}
-	for _, field := range entries {
-		if fields[field.key], err = d.selector(field); err != nil {
-			return nil, err
+	return d.readEntries(entries, what, readers)
+}
+
+func (d *document) readEntries(entries []entry, what string, readers map[string]func(entry) error) error {
+	for _, e := range entries {
+		read := readers[e.key]
+		if read == nil {
+			return d.errorAt(e.line, "unknown key %q in %s%s", e.key, what, choices(e.key, slices.Sorted(maps.Keys(readers))))
+		}
+		if err := read(e); err != nil {
+			return err
 		}
 	}
-	return fields, nil
+	return nil
 }
 
 func (d *document) follows(e entry) (follows []Follow, err error) {
@@ -131,14 +140,8 @@ func (d *document) follow(item entry) (Follow, error) {
 		"include": into(&f.Include, d.list), "exclude": into(&f.Exclude, d.list),
 		"skip-extensions": into(&f.SkipExtensions, d.commaList), "allowed-domains": into(&f.AllowedDomains, d.commaList),
 	}
-	for _, e := range entries {
-		read := readers[e.key]
-		if read == nil {
-			return f, d.errorAt(e.line, "unknown key %q in a follow entry%s", e.key, choices(e.key, slices.Sorted(maps.Keys(readers))))
-		}
-		if err := read(e); err != nil {
-			return f, err
-		}
+	if err := d.readEntries(entries, "a follow entry", readers); err != nil {
+		return f, err
 	}
 	if f.Selector+f.CSS+f.XPath != cmp.Or(f.Selector, f.CSS, f.XPath) {
 		return f, d.errorAt(f.Line, "a follow entry takes only one of selector, css and xpath")

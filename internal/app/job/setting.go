@@ -16,7 +16,7 @@ import (
 // secretFlags may hold a password or a token, so errors never show their values.
 var secretFlags = []string{"header", "proxy", "checkpoint", "browser-url"}
 
-var selectorFlags = []string{"selector", "css", "wait-for", "click"}
+var selectorFlags = []string{"selector", "css", "wait-for", "click", "content", "without"}
 
 // A setting is what one source says of one flag.
 type setting struct {
@@ -66,6 +66,8 @@ func (d *document) setting(flag *pflag.Flag, e entry) (*setting, error) {
 		s.values[0], err = d.userData(e)
 	case flag.Name == "header":
 		s.values, err = d.headers(e)
+	case flag.Name == "field":
+		s.values, err = d.fieldFlags(e)
 	case slices.Contains(selectorFlags, flag.Name):
 		s.values[0], err = d.selector(e)
 	case repeatable(flag):

@@ -9,7 +9,7 @@ import (
 )
 
 func (d *document) unknownSetting(e entry, flags *pflag.FlagSet, known func(string) bool) error {
-	names := []string{"targets", "routes"}
+	names := []string{"targets", "routes", "fields", "login"}
 	flags.VisitAll(func(flag *pflag.Flag) { names = append(names, flag.Name) })
 	// Other commands' flags cannot be listed, only asked about.
 	names = append(names, slices.DeleteFunc(respellings(e.key), func(name string) bool { return !known(name) })...)
@@ -23,7 +23,7 @@ func (d *document) unknownSetting(e entry, flags *pflag.FlagSet, known func(stri
 	case slices.Contains([]string{"url", "urls", "start-url", "start-urls"}, e.key):
 		guess = "targets"
 	case guess == "":
-		return d.errorAt(e.line, "unknown key %q: the keys are targets, routes and the flags that --help lists", e.key)
+		return d.errorAt(e.line, "unknown key %q: the keys are targets, routes, fields, login and the flags that --help lists", e.key)
 	}
 	return d.errorAt(e.line, "unknown key %q: did you mean %q?", e.key, guess)
 }

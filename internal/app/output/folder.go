@@ -2,14 +2,17 @@ package output
 
 import (
 	"cmp"
-	"errors"
+	"context"
 	"fmt"
+	"io"
 	"os"
-	"path"
+	"path/filepath"
 	"strings"
 
 	"github.com/yoink-browser/yoink/crawl"
+	"github.com/yoink-browser/yoink/internal/filestore"
 	"github.com/yoink-browser/yoink/internal/page/markdown"
+	"github.com/yoink-browser/yoink/internal/scratch"
 	"github.com/yoink-browser/yoink/internal/web/filename"
 	"github.com/yoink-browser/yoink/internal/web/weburl"
 )
@@ -17,27 +20,23 @@ import (
 const indexName = "llms.txt"
 
 type markdownFolder struct {
-	root *os.Root
-	// index is opened at the first record, so that a run that fails to start leaves the last one's as it was.
+	ctx   context.Context
+	store filestore.Store
+	// index gathers llms.txt on disk, so that memory does not grow with the crawl. It is nil until the first page,
+	// so that a run that fails to start leaves the last one's as it was.
 	index *os.File
+	spool *scratch.Dir
 }
 
-// NewMarkdownFolder returns a writer that puts each page in a file of its own, named by package filename, and lists
-// the files in llms.txt. It makes the folder if need be. It replaces llms.txt and the files of the same pages, and
-// leaves other files alone. Failed pages and downloads get no file.
-func NewMarkdownFolder(folder string) (RecordWriter, error) {
-	if err := os.MkdirAll(folder, 0o777); err != nil {
-		return nil, err
-	}
-	root, err := os.OpenRoot(folder)
-	if err != nil {
-		return nil, err
-	}
-	return &markdownFolder{root: root}, nil
+// NewMarkdownFolder returns a writer that puts each page in a file of its own, named by package filename, and at Close lists
+// the files in llms.txt. It replaces llms.txt and the files of the same pages, and leaves other files alone.
+// Failed pages and responses that are no pages get no file.
+func NewMarkdownFolder(ctx context.Context, store filestore.Store) RecordWriter {
+	return &markdownFolder{ctx: ctx, store: store}
 }
 
 func (f *markdownFolder) Write(r *crawl.Record) error {
-	if r.Error != "" || r.File != nil {
+	if r.Error != "" || r.File != nil || r.Title+r.Text+r.Markdown == "" && len(r.Data) == 0 {
 		return nil
 	}
 	page, err := markdownPage(r)
@@ -45,7 +44,7 @@ func (f *markdownFolder) Write(r *crawl.Record) error {
 		return err
 	}
 	name := filename.ForPage(r.URL)
-	if err := f.replace(name, page); err != nil {
+	if err := f.store.Put(f.ctx, name, strings.NewReader(page)); err != nil {
 		return err
 	}
 	if err := f.startIndex(cmp.Or(weburl.Hostname(r.URL), "Pages")); err != nil {
@@ -59,27 +58,15 @@ func (f *markdownFolder) Write(r *crawl.Record) error {
 	return err
 }
 
-// replace never leaves half a page under its name.
-func (f *markdownFolder) replace(name, content string) error {
-	if err := f.root.MkdirAll(path.Dir(name), 0o777); err != nil {
-		return err
-	}
-	partial := name + ".partial"
-	err := f.root.WriteFile(partial, []byte(content), 0o666)
-	if err == nil {
-		err = f.root.Rename(partial, name)
-	}
-	if err != nil {
-		_ = f.root.Remove(partial)
-	}
-	return err
-}
-
 func (f *markdownFolder) startIndex(site string) (err error) {
 	if f.index != nil {
 		return nil
 	}
-	if f.index, err = f.root.Create(indexName); err != nil {
+	if f.spool, err = scratch.New(); err != nil {
+		return err
+	}
+	if f.index, err = os.Create(filepath.Join(f.spool.Path, indexName)); err != nil {
+		f.spool.Remove()
 		return err
 	}
 	_, err = fmt.Fprintf(f.index, "# %s\n\n## Pages\n\n", inlineMarkdown(site))
@@ -88,9 +75,14 @@ func (f *markdownFolder) startIndex(site string) (err error) {
 
 func (f *markdownFolder) Close() error {
 	if f.index == nil {
-		return f.root.Close()
+		return nil
 	}
-	return errors.Join(f.index.Close(), f.root.Close())
+	defer f.spool.Remove()
+	defer f.index.Close()
+	if _, err := f.index.Seek(0, io.SeekStart); err != nil {
+		return err
+	}
+	return f.store.Put(f.ctx, indexName, f.index)
 }
 
 func inlineMarkdown(text string) string { return markdown.Escape(Printable(text)) }

@@ -11,6 +11,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/yoink-browser/yoink/crawl"
+	"github.com/yoink-browser/yoink/internal/filestore"
 )
 
 var products = []*crawl.Record{
@@ -73,11 +74,17 @@ func TestRecordsAsMarkdown(t *testing.T) {
 	checkHarmless(t, "markdown", writeRecords(t, "markdown", &crawl.Record{Title: hostile, Markdown: strings.ReplaceAll(hostile, "\t", "")}))
 }
 
+func openFolder(t *testing.T, folder string) RecordWriter {
+	store, err := filestore.Open(t.Context(), folder)
+	check(t, err)
+	t.Cleanup(func() { check(t, store.Close()) })
+	return NewMarkdownFolder(t.Context(), store)
+}
+
 func TestMarkdownFolder(t *testing.T) {
 	folder, title := filepath.Join(t.TempDir(), "out"), `a](b) "c": #d`
 	for range 2 {
-		w, err := NewMarkdownFolder(folder)
-		check(t, err)
+		w := openFolder(t, folder)
 		check(t, w.Write(&crawl.Record{URL: "https://e.test/a/b", Title: title, Markdown: "Text", Data: map[string]any{"n": "1"}}))
 		check(t, w.Write(&crawl.Record{URL: "https://e.test/lost", Error: "404"}))
 		check(t, w.Close())
@@ -99,10 +106,9 @@ func TestMarkdownFolder(t *testing.T) {
 func TestMarkdownFolderFollowsNoLinkOut(t *testing.T) {
 	folder, outside := t.TempDir(), t.TempDir()
 	check(t, os.Symlink(outside, filepath.Join(folder, "e.test")))
-	w, err := NewMarkdownFolder(folder)
-	check(t, err)
+	w := openFolder(t, folder)
 	defer w.Close()
-	if w.Write(&crawl.Record{URL: "https://e.test/a"}) == nil {
+	if w.Write(&crawl.Record{URL: "https://e.test/a", Markdown: "Text"}) == nil {
 		t.Error("wrote through a link that leaves the folder")
 	}
 }

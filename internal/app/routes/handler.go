@@ -3,7 +3,6 @@ package routes
 import (
 	"cmp"
 	"context"
-	"maps"
 	"slices"
 
 	"github.com/yoink-browser/yoink/crawl"
@@ -13,22 +12,10 @@ import (
 	"github.com/yoink-browser/yoink/internal/app/selection"
 )
 
-func (p *Plan) handler(follows []*selection.Selection, fields map[string]string) crawl.Handler {
-	names := slices.Sorted(maps.Keys(fields))
+func (p *Plan) handler(follows []*selection.Selection) crawl.Handler {
 	return func(ctx context.Context, page *crawl.Page) error {
 		for _, follow := range follows {
 			if err := page.EnqueueLinks(ctx, follow.Options); err != nil {
-				return err
-			}
-		}
-		// Fields show the page after its scrolling and clicking, which following has done.
-		for _, name := range names {
-			text, found, err := page.Text(ctx, fields[name])
-			var value any
-			if found {
-				value = text
-			}
-			if err := cmp.Or(err, page.Save(name, value)); err != nil {
 				return err
 			}
 		}

@@ -3,6 +3,7 @@ package routes
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -41,10 +42,10 @@ func NewPlan(flags job.Follow, routes map[string]job.Route, render load.Render, 
 	if err != nil {
 		return nil, err
 	}
-	plan := &Plan{flags: whole, routes: routes, Includes: whole.Includes, StartSelectors: []string{whole.Selector}, router: crawl.Router{Routes: map[string]crawl.Handler{}}}
+	plan := &Plan{flags: whole, routes: routes, Includes: whole.Includes, StartSelectors: []string{whole.Selector}, router: crawl.Router{Routes: map[string]crawl.Handler{}, Specs: map[string]crawl.Spec{}}}
 	unrouted := *whole
 	unrouted.Filter = nil
-	plan.router.Default = plan.handler([]*selection.Selection{&unrouted}, nil)
+	plan.router.Default = plan.handler([]*selection.Selection{&unrouted})
 	for _, label := range slices.Sorted(maps.Keys(routes)) {
 		route := routes[label]
 		var follows []*selection.Selection
@@ -58,12 +59,12 @@ func NewPlan(flags job.Follow, routes map[string]job.Route, render load.Render, 
 			}
 			follows, plan.Includes = append(follows, s), append(plan.Includes, s.Includes...)
 		}
-		for name, selector := range route.Fields {
-			if _, err := selection.ParseSelector(selector, render); err != nil {
-				return nil, usage.Errorf("the job file, route %s at line %d, field %s: %w", label, route.Line, name, err)
-			}
+		if err := checkSelectors(route.Spec, render); err != nil {
+			return nil, usage.Errorf("the job file, route %s at line %d, %w", label, route.Line, err)
 		}
-		if plan.router.Routes[label] = plan.handler(follows, route.Fields); label == job.DefaultRoute {
+		plan.router.Routes[label], plan.router.Specs[label] = plan.handler(follows), route.Spec
+		if label == job.DefaultRoute {
+			plan.router.DefaultSpec = route.Spec
 			plan.router.Default, plan.StartSelectors = plan.router.Routes[label], nil
 			for _, follow := range follows {
 				plan.StartSelectors = append(plan.StartSelectors, follow.Selector)
@@ -72,6 +73,23 @@ func NewPlan(flags job.Follow, routes map[string]job.Route, render load.Render, 
 	}
 	plan.stored, err = encode(flags, routes)
 	return plan, err
+}
+
+// checkSelectors refuses those that are wrong, or that need a browser if there is to be none.
+func checkSelectors(spec crawl.Spec, render load.Render) error {
+	sources := map[string]string{"wait-for": spec.WaitFor, "click": spec.Click, "content": spec.Content, "without": spec.Without}
+	for name, field := range spec.Fields {
+		sources["field "+name] = field.Selector
+		if err := checkSelectors(crawl.Spec{Fields: field.Fields}, render); err != nil {
+			return err
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(sources)) {
+		if _, err := selection.ParseSelector(sources[name], render); sources[name] != "" && err != nil {
+			return fmt.Errorf("%s: %w", name, err)
+		}
+	}
+	return nil
 }
 
 // inherit lets the Select and Shape flags stand for what a follow entry leaves out, apart from its label.

@@ -20,11 +20,13 @@ type SlipFinder struct {
 	warnedLabels map[string]bool
 	// matched has an entry for each route that has had a page, with the fields that matched on any.
 	matched map[string]map[string]bool
+	// common is the same for the fields that every page has.
+	common map[string]bool
 }
 
 // FindSlips warns at once of the labels in the plan that have no route.
 func (p *Plan) FindSlips(log *slog.Logger) *SlipFinder {
-	f := &SlipFinder{routes: p.routes, log: log, warnedLabels: map[string]bool{}, matched: map[string]map[string]bool{}}
+	f := &SlipFinder{routes: p.routes, log: log, warnedLabels: map[string]bool{}, matched: map[string]map[string]bool{}, common: map[string]bool{}}
 	for _, label := range slices.Sorted(maps.Keys(p.routes)) {
 		for _, follow := range p.routes[label].Follow {
 			f.checkLabel(follow.Label)
@@ -58,21 +60,38 @@ func (f *SlipFinder) Add(record *crawl.Record) {
 		f.matched[label] = map[string]bool{}
 	}
 	for name, value := range record.Data {
-		f.matched[label][name] = f.matched[label][name] || value != nil
+		list, isList := value.([]any)
+		found := value != nil && (!isList || len(list) > 0)
+		if _, own := f.routes[label].Fields[name]; own {
+			f.matched[label][name] = f.matched[label][name] || found
+		} else {
+			f.common[name] = f.common[name] || found
+		}
 	}
 }
 
-// Report warns of the fields that were null on every page. If no page is left queued, it also names the unused routes.
+// Report is ReportFields. If no page is left queued, it also names the unused routes.
 func (f *SlipFinder) Report(queued int) {
 	for _, label := range slices.Sorted(maps.Keys(f.routes)) {
-		fields, used := f.matched[label]
-		if !used && queued == 0 {
+		if _, used := f.matched[label]; !used && queued == 0 {
 			f.log.Warn(fmt.Sprintf("no page had the label %q, so its route was never used", label))
 		}
-		for _, name := range slices.Sorted(maps.Keys(fields)) {
-			if !fields[name] {
-				f.log.Warn(fmt.Sprintf("the field %q of the route %q matched on no page: check its selector", name, label))
-			}
+	}
+	f.ReportFields()
+}
+
+// ReportFields warns of the fields that had no value on any page.
+func (f *SlipFinder) ReportFields() {
+	for _, label := range slices.Sorted(maps.Keys(f.routes)) {
+		for _, name := range unmatched(f.matched[label]) {
+			f.log.Warn(fmt.Sprintf("the field %q of the route %q matched on no page: check its selector", name, label))
 		}
 	}
+	for _, name := range unmatched(f.common) {
+		f.log.Warn(fmt.Sprintf("the field %q matched on no page: check its selector", name))
+	}
+}
+
+func unmatched(fields map[string]bool) []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(fields)), func(name string) bool { return fields[name] })
 }

@@ -47,10 +47,18 @@ func New(browser *chrome.Browser, render string, maxSize int64) (*Loader, error)
 	l := &Loader{render: render, maxSize: maxSize, browser: browser, history: newRequestHistory(), client: fetch.NewClient(config.Identity, config.Spec.Timeout)}
 	l.sites, _ = lru.New[string, *shortcut.Site](mostSites) // the size is positive
 	l.walled, _ = lru.New[string, int](mostSites)
-	if option := l.browserOption(config.Spec); render == Never && option != "" {
-		return nil, fmt.Errorf("%s needs a browser, so it can't go with Options.Render never", option)
+	if err := l.Accepts(config.Spec); err != nil {
+		return nil, err
 	}
 	return l, nil
+}
+
+// Accepts refuses a spec that needs a browser, if there is to be none.
+func (l *Loader) Accepts(spec live.Spec) error {
+	if option := l.browserOption(spec); l.render == Never && option != "" {
+		return fmt.Errorf("%s needs a browser, so it can't go with Options.Render never", option)
+	}
+	return nil
 }
 
 const scrollOption = "Options.Scroll"
@@ -62,6 +70,10 @@ func (l *Loader) browserOption(spec live.Spec) string {
 		return "Options.WaitFor"
 	case spec.Click != nil:
 		return "Options.Click"
+	case len(spec.Steps) > 0:
+		return "a step"
+	case spec.WantsResponse != nil:
+		return "a field that reads a response"
 	case spec.Explore:
 		return "Options.Explore"
 	case config.Headful:
@@ -86,23 +98,39 @@ func (l *Loader) Mount(server *folder.Server) { l.folder = server }
 // Load returns the Request's page, by a way that needs no checking. mount may be nil.
 func (l *Loader) Load(ctx context.Context, request *extract.Request, mount *folder.Server) (page *Page, err error) {
 	err = DespiteLostBrowsers(func() error {
-		page = l.newPage(Visit{Request: request, Spec: l.Spec()}, mount)
-		needsRendering, err := page.fetch(ctx)
-		if err != nil || !needsRendering {
-			return err
-		}
-		return page.render(ctx, page.plan)
+		page, err = l.LoadOnce(ctx, Visit{Request: request, Spec: l.Spec()}, mount)
+		return err
 	})
 	return page, err
 }
 
-// Saved reads saved HTML, whose scripts are never run.
-func (l *Loader) Saved(r io.Reader) (*Page, error) {
-	body, err := fetch.ReadAll(r, l.maxSize)
+// LoadOnce is one try of Load.
+func (l *Loader) LoadOnce(ctx context.Context, v Visit, mount *folder.Server) (*Page, error) {
+	page := l.newPage(v, mount)
+	needsRendering, err := page.fetch(ctx)
+	if err == nil && needsRendering {
+		err = page.render(ctx, page.plan)
+	}
 	if err != nil {
 		return nil, err
 	}
-	page := l.newPage(Visit{Request: new(extract.Request), Spec: l.Spec(), Document: &fetch.Exchange{Status: http.StatusOK, Header: http.Header{}, Body: body}}, nil)
+	return page, nil
+}
+
+// Stream starts a download, as fetch.Client.Stream does.
+func (l *Loader) Stream(ctx context.Context, v Visit) (*fetch.Exchange, *fetch.Body, error) {
+	return l.client.Stream(ctx, l.newPage(v, l.folder).plan.Request)
+}
+
+// Published returns the address under which a URL of the mounted folder is published, and any other as it is.
+func (l *Loader) Published(url string) string { return l.folder.Published(url) }
+
+// ReadDocument reads a page's HTML, up to the size limit.
+func (l *Loader) ReadDocument(r io.Reader) ([]byte, error) { return fetch.ReadAll(r, l.maxSize) }
+
+// Saved reads saved HTML, whose scripts are never run. url is where it was published, or "".
+func (l *Loader) Saved(body []byte, url string, spec live.Spec) (*Page, error) {
+	page := l.newPage(Visit{Request: &extract.Request{URL: url}, Spec: spec, Document: &fetch.Exchange{Status: http.StatusOK, Header: http.Header{}, Body: body}}, nil)
 	page.saved = true
 	// A document that is too deep is left to the browser.
 	if err := page.parse(); err != nil && !errors.Is(err, selectors.ErrTooDeep) {

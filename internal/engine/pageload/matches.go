@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"iter"
 	"net/http"
-	"strings"
 
 	"github.com/yoink-browser/yoink/internal/engine/chrome/interact"
 	"github.com/yoink-browser/yoink/internal/engine/chrome/live"
@@ -20,14 +19,32 @@ const savedURL = "http://saved-page.invalid/"
 
 // Matches is load.Page's MatchesWhile. wantsMore may be nil.
 func (p *Page) Matches(ctx context.Context, selector *selectors.Selector, attribute string, wantsMore func() bool) iter.Seq2[selectors.Match, error] {
+	return p.noted(ctx, query{selector, attribute, attribute == ""}, wantsMore)
+}
+
+// Current is Matches for the page as it is now. It does not scroll or click, and yields values that repeat.
+func (p *Page) Current(ctx context.Context, selector *selectors.Selector, attribute string) iter.Seq2[selectors.Match, error] {
+	return p.noted(ctx, query{selector, attribute, true}, nil)
+}
+
+// A query asks for one attribute of a selector's matches.
+type query struct {
+	selector  *selectors.Selector
+	attribute string
+	// current is false for links, which are gathered through scrolling and clicking, and count once each.
+	current bool
+}
+
+// noted answers a query, and notes the answer in the Snapshot.
+func (p *Page) noted(ctx context.Context, q query, wantsMore func() bool) iter.Seq2[selectors.Match, error] {
 	return func(yield func(selectors.Match, error) bool) {
-		if err := p.prepareFor(ctx, selector); err != nil {
+		if err := p.prepareFor(ctx, q.selector); err != nil {
 			yield(selectors.Match{}, err)
 			return
 		}
-		answer := p.snapshot.begin(selector, attribute)
+		answer := p.snapshot.begin(q)
 		count := 0
-		for match, err := range p.matches(ctx, selector, attribute, wantsMore) {
+		for match, err := range p.answer(ctx, q, wantsMore) {
 			if count++; err == nil && count > interact.MaxMatches {
 				err = interact.ErrTooManyMatches
 			}
@@ -43,6 +60,13 @@ func (p *Page) Matches(ctx context.Context, selector *selectors.Selector, attrib
 		}
 		answer.finish()
 	}
+}
+
+func (p *Page) answer(ctx context.Context, q query, wantsMore func() bool) iter.Seq2[selectors.Match, error] {
+	if p.live != nil && q.current {
+		return p.live.Current(ctx, q.selector, q.attribute)
+	}
+	return p.matches(ctx, q.selector, q.attribute, wantsMore)
 }
 
 func (p *Page) prepareFor(ctx context.Context, selector *selectors.Selector) error {
@@ -83,10 +107,7 @@ func (p *Page) matches(ctx context.Context, selector *selectors.Selector, attrib
 			return
 		}
 		for match, err := range p.inert.Matches(ctx, selector, attribute, nil) {
-			if strings.HasPrefix(match.Base, savedURL) {
-				match.Base = ""
-			}
-			if !yield(match, err) {
+			if match.Base = p.ownBase(match.Base); !yield(match, err) {
 				return
 			}
 		}

@@ -35,7 +35,11 @@ func (l *Loader) newPage(v Visit, mount *folder.Server) *Page {
 	}
 	r := v.Request
 	request := fetch.Request{URL: mount.Local(r.URL), Method: r.Method, Headers: r.Headers, Payload: r.Payload, MaxSize: l.maxSize, Guard: v.Guard}
-	return &Page{loader: l, mount: mount, plan: live.Plan{Destination: tab.Destination{Request: request, Document: v.Document}, Spec: v.Spec}}
+	to := tab.Destination{Request: request, Document: v.Document}
+	if wants := v.Spec.WantsResponse; wants != nil {
+		to.WantsResponse = func(url string) bool { return wants(mount.Published(url)) }
+	}
+	return &Page{loader: l, mount: mount, plan: live.Plan{Destination: to, Spec: v.Spec}}
 }
 
 // wallsInARow is how often plain HTTP must fail where the browser does not, before a site stays in the browser.
@@ -96,7 +100,7 @@ func (p *Page) inspect() (needsRendering bool, err error) {
 	p.activity.Embeds = p.activity.Embeds || header.Get("Refresh") != "" || strings.Contains(header.Get("Content-Type"), "xhtml")
 	// Scrolling draws nothing where no script runs.
 	option := l.browserOption(p.plan.Spec)
-	return p.activity.Runs || p.activity.Embeds || option != "" && option != scrollOption, nil
+	return p.activity.Runs || p.activity.Embeds || option != "" && option != scrollOption || p.stylesMatter(), nil
 }
 
 func (p *Page) parse() (err error) {

@@ -16,23 +16,35 @@ type Snapshot struct {
 	status     int
 	content    content.Content
 	selections []*selection
+	markdown   []conversion
+}
+
+// A conversion is the Markdown that two selectors gave.
+type conversion struct {
+	content, without *selectors.Selector
+	text             string
+}
+
+func (s *Snapshot) noteMarkdown(content, without *selectors.Selector, text string) {
+	if s != nil {
+		s.markdown = append(s.markdown, conversion{content, without, text})
+	}
 }
 
 // A selection is the values of one selector. Its methods do nothing on nil.
 type selection struct {
-	selector  *selectors.Selector
-	attribute string
+	query
 	// values has the base and value of each match. Links that repeat count once.
 	values   [][2]string
 	seen     map[[2]string]bool
 	complete bool
 }
 
-func (s *Snapshot) begin(selector *selectors.Selector, attribute string) *selection {
+func (s *Snapshot) begin(q query) *selection {
 	if s == nil {
 		return nil
 	}
-	a := &selection{selector: selector, attribute: attribute, seen: map[[2]string]bool{}}
+	a := &selection{query: q, seen: map[[2]string]bool{}}
 	s.selections = append(s.selections, a)
 	return a
 }
@@ -42,7 +54,7 @@ func (a *selection) add(match selectors.Match) {
 		return
 	}
 	value := [2]string{match.Base, match.Value}
-	if a.attribute == "" || !a.seen[value] {
+	if a.current || !a.seen[value] {
 		a.seen[value] = true
 		a.values = append(a.values, value)
 	}
@@ -72,8 +84,8 @@ func (s *Snapshot) agreesWith(ctx context.Context, other *Page) (bool, error) {
 		return false, nil
 	}
 	for _, want := range s.selections {
-		got := new(Snapshot).begin(want.selector, want.attribute)
-		for match, err := range other.matches(ctx, want.selector, want.attribute, nil) {
+		got := new(Snapshot).begin(want.query)
+		for match, err := range other.answer(ctx, want.query, nil) {
 			if err != nil {
 				return false, err
 			}
@@ -85,6 +97,11 @@ func (s *Snapshot) agreesWith(ctx context.Context, other *Page) (bool, error) {
 		}
 		if !slices.Equal(got.values, want.values) {
 			return false, nil
+		}
+	}
+	for _, want := range s.markdown {
+		if text, _, err := other.markdown(ctx, want.content, want.without); err != nil || text != want.text {
+			return false, err
 		}
 	}
 	return true, nil

@@ -3,7 +3,7 @@
 // FromDocument takes plain HTML. It leaves out what attributes, inline styles, simple rules of <style> blocks and the
 // usual utility classes hide, and it enters declarative shadow roots and frames with srcdoc.
 //
-// Convert with Options.Rendered takes a page as a script has written it out: one flat tree with the <title> and the
+// FromFrames takes a page as a script has written it out, and makes one flat tree with the <title> and the
 // JSON-LD scripts, in which slots are filled, and shadow roots and frames are in place. A frame becomes a <div>.
 // The script keeps attributes, drops the page's own that start with data-yoink-, and adds these:
 //
@@ -16,7 +16,8 @@
 //
 // The files, in the order of the work:
 //
-//	markdown.go, document.go  Convert and FromDocument
+//	document.go, frames.go    FromDocument and FromFrames
+//	markdown.go               Convert
 //	flatten.go, streamed.go   a copy of the page in reading order
 //	hidden.go, styles.go      what is hidden, and what unfolds
 //	tidy.go, code.go          copy buttons, permalinks, formulas and code blocks

@@ -28,7 +28,8 @@ func convert(t testing.TB, page, content, without string) string {
 		return must(selectors.Parse(source))
 	}
 	doc := must(selectors.ParseHTML(strings.NewReader(page), "https://e.test/guide/a", "text/html; charset=utf-8"))
-	return must(FromDocument(t.Context(), doc, parse(content), parse(without)))
+	text, _, err := FromDocument(t.Context(), doc, doc.URL(), parse(content), parse(without))
+	return must(text, err)
 }
 
 func TestElements(t *testing.T) {

@@ -29,6 +29,16 @@ type Page struct {
 	selections         int
 }
 
+// Current is Matches for the page as it is now. It does not scroll or click, and yields values that repeat.
+func (p *Page) Current(ctx context.Context, selector *selectors.Selector, attribute string) iter.Seq2[selectors.Match, error] {
+	return func(yield func(selectors.Match, error) bool) {
+		s := &selection{page: p, selector: selector, attribute: attribute, yield: yield}
+		if _, err := s.collect(ctx); err != nil && !errors.Is(err, errEnough) {
+			yield(selectors.Match{}, err)
+		}
+	}
+}
+
 // errEnough ends a selection whose reader wants no more.
 var errEnough = errors.New("enough links")
 

@@ -70,6 +70,9 @@ func (p *Page) arrive(ctx context.Context, way func(context.Context) error) erro
 	if err == nil && (p.Spec.Click != nil || p.Spec.Scroll) {
 		err = p.Tab.SetDrawn(limited, true)
 	}
+	if err == nil && p.WantsResponse != nil {
+		err = p.Tab.MakeRoomForResponses(limited)
+	}
 	if err == nil {
 		err = way(limited)
 	}

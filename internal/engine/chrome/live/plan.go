@@ -14,6 +14,12 @@ type Spec struct {
 	Timeout         time.Duration
 	WaitFor, Click  *selectors.Selector
 	Scroll, Explore bool
+	// Steps are done when the reader asks for that, and again after each reload.
+	Steps []Step
+	// WantsResponse becomes the Destination's.
+	WantsResponse func(url string) bool
+	// AsDrawn is set if the page is read as its styles show it.
+	AsDrawn bool
 }
 
 // A Plan says how to open one page.

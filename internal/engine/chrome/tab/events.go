@@ -70,6 +70,7 @@ func (t *Tab) handle(s *session, event any) {
 		defer t.mu.Unlock()
 		if t.navigation != nil {
 			t.navigation.trackFaults(event)
+			t.navigation.trackResponses(s, event)
 		} else if _, isRequest := event.(*network.EventRequestWillBeSent); isRequest && t.blocked {
 			t.disturbed = true
 		}

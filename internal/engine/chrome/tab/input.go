@@ -9,11 +9,7 @@ import (
 
 // Click presses the mouse on the element that the frame's agent has offered under a name.
 func (t *Tab) Click(ctx context.Context, f *Frame, name string) error {
-	t.mu.Lock()
-	// A pager of real links loads a document with each click, which is no redirect loop.
-	t.navigation.hops, t.navigation.documents = 1, 1
-	clear(t.repeats)
-	t.mu.Unlock()
+	t.expectNavigation()
 	element, s, err := t.evaluate(ctx, f, NewCall("aim", name))
 	if err != nil {
 		return err
@@ -34,6 +30,14 @@ func (t *Tab) Click(ctx context.Context, f *Frame, name string) error {
 		return err
 	}
 	return t.Ask(ctx, f, nil, "clicked")
+}
+
+// expectNavigation comes before input. A pager of real links loads a document with each click, which is no redirect loop.
+func (t *Tab) expectNavigation() {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.navigation.hops, t.navigation.documents = 1, 1
+	clear(t.repeats)
 }
 
 func clickAt(ctx context.Context, s *session, x, y float64) error {

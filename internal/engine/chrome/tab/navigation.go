@@ -31,6 +31,8 @@ type Destination struct {
 	Inert bool
 	// KeepBody ends the navigation with the response's body, and shows nothing.
 	KeepBody bool
+	// WantsResponse, unless it is nil, picks the data requests whose responses are kept.
+	WantsResponse func(url string) bool
 }
 
 // A Navigation is one page's time in a tab.
@@ -55,6 +57,7 @@ type Navigation struct {
 	open            map[network.RequestID]ownRequest
 	resources       []Resource
 	faults          []*fetch.RequestError
+	recorder        recorder
 }
 
 // Start begins the tab's next navigation: a full load, or a move inside the app that it has loaded.

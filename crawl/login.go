@@ -1,0 +1,190 @@
+package crawl
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/yoink-browser/yoink/extract"
+	"github.com/yoink-browser/yoink/internal/engine/chrome/live"
+	"github.com/yoink-browser/yoink/internal/engine/chrome/process"
+	"github.com/yoink-browser/yoink/internal/engine/fetch"
+	"github.com/yoink-browser/yoink/internal/engine/pageload"
+	"github.com/yoink-browser/yoink/internal/web/weburl"
+	"github.com/yoink-browser/yoink/selectors"
+)
+
+// A Login signs in before the first page, and again each time that the session is lost. None of it is stored or logged.
+type Login struct {
+	// URL is the page with the form.
+	URL   string
+	Steps []Step
+	// Until is a selector that matches once the visitor is signed in, and not before.
+	Until string
+}
+
+// ErrLoginFailed is wrapped by the error of a run whose Options.Login did not sign in. Its steps are not tried again.
+var ErrLoginFailed = errors.New("the login failed")
+
+// refusalWait is how long a form that is still there after the steps gets to go away.
+const refusalWait = 5 * time.Second
+
+// A loginForm is a Login, compiled.
+type loginForm struct {
+	loader *pageload.Loader
+	url    string
+	steps  []live.Step
+	until  *selectors.Selector
+}
+
+func (l *Login) compile(loader *pageload.Loader) (*loginForm, error) {
+	form := &loginForm{loader: loader}
+	request, err := extract.NewRequest(l.URL)
+	switch {
+	case err != nil:
+		return nil, errors.New("url must be the http or https address of the sign-in page")
+	case len(l.Steps) == 0:
+		return nil, errors.New("it needs steps, which fill the form and send it")
+	case l.Until == "":
+		return nil, errors.New("it needs until, a selector that matches only when signed in")
+	}
+	form.url = request.URL
+	if form.until, err = selectors.Parse(l.Until); err != nil {
+		return nil, fmt.Errorf("until: %w", err)
+	}
+	if form.steps, err = compileSteps(l.Steps); err != nil {
+		return nil, err
+	}
+	return form, loader.Accepts(live.Spec{Steps: form.steps})
+}
+
+// loginPages are where a login has led.
+type loginPages struct {
+	// form is the page that the login's URL has redirected to, and landing the one on which until matched.
+	form, landing string
+}
+
+func (f *loginForm) open(ctx context.Context, url string, steps []live.Step) (*pageload.Page, error) {
+	request := &extract.Request{URL: url, Method: http.MethodGet}
+	page, _, err := f.loader.Open(ctx, pageload.Visit{Request: request, Spec: live.Spec{Timeout: f.loader.Spec().Timeout, Steps: steps}, InFull: true})
+	if err != nil {
+		return nil, err
+	}
+	if err := fetch.NewStatusError(page.Response().Status, page.Response().Header); fetch.MayPass(err) {
+		page.Close()
+		return nil, err
+	}
+	return page, nil
+}
+
+// signIn wraps ErrLoginFailed in its error, unless the form could not be reached for a passing reason.
+func (f *loginForm) signIn(ctx context.Context) (at loginPages, err error) {
+	var page *pageload.Page
+	err = pageload.DespiteLostBrowsers(func() (err error) {
+		page, err = f.open(ctx, f.url, f.steps)
+		return err
+	})
+	if _, noBrowser := errors.AsType[*process.StartError](err); noBrowser || fetch.MayPass(err) {
+		return at, f.withoutSecrets(err)
+	}
+	if err == nil {
+		defer page.Close()
+		// A site may send a visitor who is signed in past its form.
+		if !f.isPastForm(ctx, page) {
+			at.form, err = page.URL(), f.fillIn(ctx, page)
+		}
+		at.landing = page.URL()
+	}
+	switch {
+	case ctx.Err() != nil:
+		return at, context.Cause(ctx)
+	case err != nil:
+		return at, fmt.Errorf("%w: %s", ErrLoginFailed, f.withoutSecrets(err).Error())
+	}
+	return at, nil
+}
+
+func (f *loginForm) isPastForm(ctx context.Context, page *pageload.Page) bool {
+	// If the page can't be read, the steps say so.
+	if signedIn, _ := page.Has(ctx, f.until); !signedIn {
+		return false
+	}
+	first := f.steps[0].Selector
+	if first == nil {
+		return false
+	}
+	hasForm, err := page.Has(ctx, first)
+	return err == nil && !hasForm
+}
+
+func (f *loginForm) fillIn(ctx context.Context, page *pageload.Page) error {
+	if status := page.Response().Status; status == http.StatusNotFound || !page.IsHTML() {
+		return fmt.Errorf("there is no page at its url (HTTP %d)", status)
+	}
+	if err := page.Perform(ctx); err != nil {
+		return err
+	}
+	wait := page.Spec().Timeout
+	if page.HasSignInForm(ctx) {
+		wait = min(wait, refusalWait)
+	}
+	err := page.Do(ctx, live.Step{Name: "until " + f.until.String(), Action: live.WaitFor, Selector: f.until, Timeout: wait})
+	if err != nil && page.HasSignInForm(ctx) {
+		return fmt.Errorf("%w, and the page still asks for a password: check the user name and password", err)
+	} else if err != nil {
+		return fmt.Errorf("%w, at %s (HTTP %d)", err, weburl.Mask(page.URL()), page.Response().Status)
+	}
+	return nil
+}
+
+// holds reports whether the page on which a login ended still shows the visitor as signed in.
+func (f *loginForm) holds(ctx context.Context, landing string) (holds bool, err error) {
+	err = pageload.DespiteLostBrowsers(func() error {
+		page, err := f.open(ctx, landing, f.steps)
+		if err != nil {
+			return err
+		}
+		defer page.Close()
+		if holds, err = page.Has(ctx, f.until); err == nil && !holds {
+			return page.Fault()
+		}
+		return err
+	})
+	if !fetch.MayPass(err) {
+		return holds, nil
+	}
+	return false, f.withoutSecrets(err)
+}
+
+// A secretlessError has another error's kind, and a message that is safe to show.
+type secretlessError struct {
+	message string
+	cause   error
+}
+
+func (e secretlessError) Error() string { return e.message }
+func (e secretlessError) Unwrap() error { return e.cause }
+
+// urlQuery matches the query of a URL, which holds the password if the form is sent by GET.
+var urlQuery = regexp.MustCompile(`(https?://[^\s?]*)\?\S*`)
+
+// shortestSecret keeps a value such as "on" from being blanked out of ordinary words.
+const shortestSecret = 5
+
+func (f *loginForm) withoutSecrets(err error) error {
+	message := weburl.Mask(urlQuery.ReplaceAllString(err.Error(), "$1"))
+	for _, step := range f.steps {
+		if step.Action == live.Fill && len(step.Text) >= shortestSecret {
+			for _, spelling := range slices.Compact([]string{step.Text, url.PathEscape(step.Text), url.QueryEscape(step.Text)}) {
+				message = strings.ReplaceAll(message, spelling, "***")
+			}
+		}
+	}
+	return secretlessError{message, err}
+}

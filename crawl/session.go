@@ -1,0 +1,153 @@
+package crawl
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/yoink-browser/yoink/internal/engine/fetch"
+	"github.com/yoink-browser/yoink/internal/web/weburl"
+)
+
+const (
+	// mostRenewals is how many logins one page may be tried again after.
+	mostRenewals = 3
+	// After mostNeedless logins that did not help the page that asked for them, there is one in needlessGap at most.
+	mostNeedless, needlessGap = 3, time.Minute
+)
+
+// A loginKeeper keeps a crawl signed in. It is safe for concurrent use, and nil for a crawl with no Login.
+type loginKeeper struct {
+	form *loginForm
+	log  *slog.Logger
+	// gate is shared by the pages in flight. A login waits for them, since their late answers could replace its cookies.
+	gate     sync.RWMutex
+	needless atomic.Int32
+
+	// deciding lets one page at a time find out whether the session is lost. It guards the rest.
+	deciding sync.Mutex
+	// at is also guarded by gate.
+	at loginPages
+	// signedIn is when the last login ended, and checked when the last check began that found the session alive.
+	signedIn, checked time.Time
+	failure           error
+}
+
+// begin signs in, unless that has been done.
+func (k *loginKeeper) begin(ctx context.Context, retries int) error {
+	if k == nil {
+		return nil
+	}
+	k.deciding.Lock()
+	defer k.deciding.Unlock()
+	if k.failure != nil || !k.signedIn.IsZero() {
+		return k.failure
+	}
+	err := withRetries(ctx, retries, func() (bool, error) {
+		err := k.signIn(ctx)
+		return fetch.MayPass(err), err
+	})
+	if fetch.MayPass(err) {
+		return fmt.Errorf("%w: %w", ErrLoginFailed, err)
+	}
+	return err
+}
+
+func (k *loginKeeper) signIn(ctx context.Context) error {
+	k.gate.Lock()
+	defer k.gate.Unlock()
+	at, err := k.form.signIn(ctx)
+	if errors.Is(err, ErrLoginFailed) {
+		k.failure = err
+	} else if err == nil {
+		k.at, k.signedIn = at, time.Now()
+	}
+	return err
+}
+
+// keep calls try, which reports whether it may have met a lost session. If it has, try is called again after a new login.
+func (k *loginKeeper) keep(ctx context.Context, try func() (suspect bool, err error)) error {
+	if k == nil {
+		_, err := try()
+		return err
+	}
+	for renewals, askedForLogin := 0, false; ; renewals++ {
+		k.gate.RLock()
+		started := time.Now()
+		suspect, err := try()
+		k.gate.RUnlock()
+		if !suspect || renewals == mostRenewals {
+			return err
+		}
+		k.deciding.Lock()
+		before := k.signedIn
+		renewErr := k.renew(ctx, started, !askedForLogin)
+		renewed, byThisPage := k.signedIn.After(started), k.signedIn.After(before)
+		k.deciding.Unlock()
+		switch {
+		case renewErr != nil:
+			return renewErr
+		case !renewed && askedForLogin:
+			k.needless.Add(1)
+			return err
+		case !renewed:
+			return err
+		}
+		askedForLogin = askedForLogin || byThisPage
+	}
+}
+
+// renew signs in again if the session is lost, unless that has been done or ruled out since a page started.
+func (k *loginKeeper) renew(ctx context.Context, started time.Time, mayAsk bool) error {
+	if k.failure != nil {
+		return fmt.Errorf("%w, and %w", ErrLoginLost, k.failure)
+	}
+	if k.signedIn.After(started) || k.checked.After(started) || !mayAsk || k.needless.Load() >= mostNeedless && time.Since(k.signedIn) < needlessGap {
+		return nil
+	}
+	began := time.Now()
+	holds, err := k.form.holds(ctx, k.at.landing)
+	if holds {
+		k.checked = began
+	}
+	if holds || err != nil {
+		return err
+	}
+	k.log.Info("the session has ended, so signing in again")
+	if err = k.signIn(ctx); errors.Is(err, ErrLoginFailed) {
+		return fmt.Errorf("%w, and %w", ErrLoginLost, err)
+	}
+	return err
+}
+
+// suspects reports whether a lost session would explain how a page has fared. It is called inside keep.
+func (k *loginKeeper) suspects(out *findings, err error) bool {
+	if k == nil {
+		return false
+	}
+	isForm := func(url string) bool {
+		return routeOf(url) == routeOf(k.form.url) || routeOf(url) == routeOf(k.at.form)
+	}
+	if isForm(out.record.URL) {
+		return false
+	}
+	if refused, is := errors.AsType[*RedirectError](err); is {
+		host := weburl.Split(refused.URL).Host
+		return isForm(refused.URL) || host != weburl.Split(out.record.URL).Host && host == weburl.Split(k.at.form).Host
+	}
+	status := out.record.StatusCode
+	return out.signIn != nil || status == http.StatusUnauthorized || status == http.StatusForbidden || isForm(out.record.FinalURL)
+}
+
+// routeOf leaves out the query, in which a sign-in page notes where to go back to.
+func routeOf(url string) string {
+	parts := weburl.Split(url)
+	fragment, _, _ := strings.Cut(parts.Fragment, "?")
+	return parts.Host + strings.TrimSuffix(parts.Path, "/") + fragment
+}
