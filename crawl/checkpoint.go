@@ -2,6 +2,7 @@ package crawl
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -21,9 +22,27 @@ func isPostgres(checkpoint string) bool {
 	return strings.HasPrefix(checkpoint, "postgres://") || strings.HasPrefix(checkpoint, "postgresql://")
 }
 
+func checkName(checkpoint, name string) error {
+	switch {
+	case name == "":
+	case !isPostgres(checkpoint):
+		return badOptions("Options.Name tells apart the crawls of one database, so it needs a postgres:// checkpoint: a file holds one crawl")
+	case !postgres.ValidName.MatchString(name):
+		return badOptions("Options.Name %.60q is not valid: write up to 48 letters, digits, dots, hyphens and underscores, with a letter or digit first", name)
+	}
+	return nil
+}
+
+func openReader(ctx context.Context, checkpoint, name string) (store.Reader, error) {
+	if isPostgres(checkpoint) {
+		return postgres.Open(ctx, checkpoint, postgres.Options{Name: name})
+	}
+	return sqlite.OpenToRead(ctx, checkpoint)
+}
+
 func openQueue(ctx context.Context, o Options) (store.Queue, error) {
 	if isPostgres(o.Checkpoint) {
-		return postgres.Open(ctx, o.Checkpoint, postgres.Options{Concurrency: o.Concurrency, Logger: o.Logger})
+		return postgres.Open(ctx, o.Checkpoint, postgres.Options{Name: o.Name, Concurrency: o.Concurrency, Logger: o.Logger})
 	}
 	return sqlite.Open(ctx, o.Checkpoint)
 }
@@ -36,13 +55,15 @@ type Checkpoint struct {
 
 // OpenCheckpoint opens a file or a postgres:// URL.
 func OpenCheckpoint(ctx context.Context, checkpoint string) (*Checkpoint, error) {
-	var reader store.Reader
-	var err error
-	if isPostgres(checkpoint) {
-		reader, err = postgres.Open(ctx, checkpoint, postgres.Options{})
-	} else {
-		reader, err = sqlite.OpenToRead(ctx, checkpoint)
+	return OpenNamedCheckpoint(ctx, checkpoint, "")
+}
+
+// OpenNamedCheckpoint is OpenCheckpoint for the crawl that has this Options.Name.
+func OpenNamedCheckpoint(ctx context.Context, checkpoint, name string) (*Checkpoint, error) {
+	if err := checkName(checkpoint, name); err != nil {
+		return nil, err
 	}
+	reader, err := openReader(ctx, checkpoint, name)
 	if err != nil {
 		return nil, err
 	}
@@ -59,9 +80,24 @@ func storedSettings(ctx context.Context, reader store.Reader) (settings, error) 
 		return settings{}, err
 	}
 	if job == nil {
-		return settings{}, ErrNoCrawl
+		return settings{}, noCrawlError(ctx, reader)
 	}
 	return readSettings(job)
+}
+
+// noCrawlError names the newest of the crawls that the database does hold.
+func noCrawlError(ctx context.Context, reader store.Reader) error {
+	var names []string
+	if database, is := reader.(*postgres.Queue); is {
+		crawls, _ := database.Crawls(ctx) // the error is complete without them
+		for _, other := range crawls[max(0, len(crawls)-10):] {
+			names = append(names, cmp.Or(other.Name, "one with no name"))
+		}
+	}
+	if len(names) == 0 {
+		return ErrNoCrawl
+	}
+	return fmt.Errorf("%w with this Options.Name: it has %s", ErrNoCrawl, strings.Join(names, ", "))
 }
 
 // Job returns the crawl's Options.Job.

@@ -10,6 +10,7 @@ import (
 	"github.com/yoink-browser/yoink/extract"
 	"github.com/yoink-browser/yoink/internal/engine/pageload"
 	"github.com/yoink-browser/yoink/internal/engine/store"
+	"github.com/yoink-browser/yoink/internal/engine/store/postgres"
 	"github.com/yoink-browser/yoink/internal/engine/store/sqlite"
 	"github.com/yoink-browser/yoink/internal/scratch"
 	"github.com/yoink-browser/yoink/internal/web/folder"
@@ -27,14 +28,16 @@ type Crawler struct {
 	reading
 	// temporary is the queue, if no checkpoint is kept.
 	temporary *sqlite.Queue
-	waiting   atomic.Pointer[[]string]
+	// fleet is the queue, if it is in PostgreSQL and this process began the crawl.
+	fleet   *postgres.Queue
+	waiting atomic.Pointer[[]string]
 }
 
 // Counts are the totals of a crawl, across resumes and workers.
 type Counts struct {
 	// Done is the number of records, and Failed of those with an error.
 	Done, Failed int
-	// Queued is the number of Requests still to be made. At the end, they are those past MaxPages, or of a host that was given up on.
+	// Queued is the number of Requests still to be made. At the end, they are those past MaxPages or MaxTime, or of a host that was given up on.
 	Queued int
 	// Dropped counts the links that were not followed, by reason.
 	Dropped map[string]int
@@ -46,7 +49,7 @@ func New(ctx context.Context, opts Options) (*Crawler, error) {
 }
 
 // Join returns a Crawler that works on the crawl that has begun at opts.Checkpoint, a postgres:// URL.
-// The crawl's own options replace those given, apart from Router, Filter, Login, Concurrency, Logger, which
+// The crawl's own options replace those given, apart from Router, Filter, Login, Concurrency, MaxTime, Observe, Logger, which
 // browser to use, and the identity's cookies, headers and proxy. None of those is stored.
 func Join(ctx context.Context, opts Options) (*Crawler, error) {
 	if !isPostgres(opts.Checkpoint) {
@@ -84,6 +87,7 @@ func (c *Crawler) begin(ctx context.Context) error {
 	if err := c.openQueue(ctx); err != nil {
 		return err
 	}
+	c.fleet, _ = c.queue.(*postgres.Queue)
 	if err := c.checkResume(ctx, job); err != nil {
 		return err
 	}

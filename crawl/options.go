@@ -41,6 +41,9 @@ type Options struct {
 	MaxDepth *int
 	// MaxPages is the exact number of records at which the crawl ends. 0 means no limit.
 	MaxPages int
+	// MaxTime is how long Run may take. Then it ends as at MaxPages, and the pages in hand stay queued. 0 means no limit.
+	// It ends the crawl's workers too. Given to Join, it ends that worker alone.
+	MaxTime time.Duration
 	// Sitemap also follows the URLs in each start's sitemaps, at depth 1.
 	Sitemap bool
 	// AllowPrivate lets a crawl that starts on public hosts go to loopback and private addresses.
@@ -82,6 +85,8 @@ type Options struct {
 
 	// Checkpoint is the file, or the postgres:// URL, that holds the queue. The default is a temporary file.
 	Checkpoint string
+	// Name lets one PostgreSQL database hold several crawls. It has up to 48 letters, digits, dots, hyphens and underscores.
+	Name string
 	// Resume goes on with the crawl in Checkpoint, if there is one. Without it, one that is there is an error.
 	Resume bool
 	// RetryFailed, with Resume, redoes the failed and incomplete pages, and replaces their records.
@@ -90,6 +95,8 @@ type Options struct {
 	// Filter. They are kept in the checkpoint, and a resume with others is refused. Put no secret in them.
 	Job map[string]string
 
+	// Observe, unless it is nil, is told of this process's work on each page. It is called concurrently.
+	Observe func(Attempt)
 	// Logger gets warnings. The default discards them.
 	Logger *slog.Logger
 }
@@ -119,6 +126,8 @@ func (o Options) withDefaults() (Options, error) {
 		return o, badOptions("Options.Rate %v is not a number of pages a second: 0 means no limit", o.Rate)
 	case o.HandlerTimeout < 0:
 		return o, badOptions("Options.HandlerTimeout %v is negative", o.HandlerTimeout)
+	case o.MaxTime < 0:
+		return o, badOptions("Options.MaxTime %v is negative: 0 means no limit", o.MaxTime)
 	case o.MaxWait < 0:
 		return o, badOptions("Options.MaxWait %v is negative", o.MaxWait)
 	case o.RetryFailed && !o.Resume:
@@ -133,6 +142,9 @@ func (o Options) withDefaults() (Options, error) {
 		return o, badOptions("a folder is served on a new port each time, so Options.Checkpoint needs Options.BaseURL to give its pages lasting addresses")
 	case o.Folder != "" && isPostgres(o.Checkpoint):
 		return o, badOptions("other machines can't reach a folder: serve it, and crawl its URL")
+	}
+	if err := checkName(o.Checkpoint, o.Name); err != nil {
+		return o, err
 	}
 	if err := (extract.Options{Strategy: o.Strategy, BaseURL: o.BaseURL}).Validate(); err != nil {
 		return o, optionsError{err}

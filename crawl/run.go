@@ -19,7 +19,7 @@ const (
 	mostDeliveredBytes = 256 << 10
 )
 
-// Run crawls until nothing is left or MaxPages is reached. It calls each, unless that is nil, with every
+// Run crawls until nothing is left or MaxPages or MaxTime is reached. It calls each, unless that is nil, with every
 // record in turn, starting with those of earlier runs. A page that fails is a record and no error. If ctx
 // ends or each returns an error, the pages in hand are left queued, for a resume.
 // So they are with ErrGaveUp and ErrLoginLost.
@@ -39,10 +39,16 @@ func (c *Crawler) Run(ctx context.Context, each func(*Record) error) error {
 		delivered <- err
 	}()
 	o := c.options
-	err := pipeline.Run(ctx, c.queue, newStep(ctx, c, committed).take, pipeline.Options{
+	working, cancel := withMaxTime(ctx, o.MaxTime)
+	defer cancel()
+	queue, take := observed(c.queue, newStep(working, c, committed).take, o.Observe)
+	err := pipeline.Run(working, queue, take, pipeline.Options{
 		Concurrency: o.Concurrency, Retries: *o.Retries, Rate: o.Rate, Logger: o.Logger,
 		MaxWait: o.MaxWait, Waiting: &c.waiting,
 	})
+	if errors.Is(err, errMaxTime) {
+		err = c.endFleet(ctx)
+	}
 	close(committed)
 	if deliveryErr := <-delivered; deliveryErr != nil {
 		return deliveryErr

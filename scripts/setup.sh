@@ -1,6 +1,6 @@
 #!/bin/sh
 # Installs those of the named needs that are missing, and says so first.
-# usage: scripts/setup.sh [browser] [node] [node20] [xvfb] [postgres] [cc] [golangci-lint]
+# usage: scripts/setup.sh [browser] [node] [node20] [xvfb] [postgres] [pgbouncer] [cc] [golangci-lint]
 set -eu
 cd "$(dirname "$0")/.."
 PATH=$PWD/.cache/bin:$PWD/.cache/node/bin:$PATH
@@ -85,6 +85,10 @@ need_postgres() {
 	install_packages PostgreSQL postgresql postgresql
 }
 
+need_pgbouncer() {
+	has pgbouncer || has /usr/sbin/pgbouncer || install_packages PgBouncer pgbouncer pgbouncer
+}
+
 need_cc() {
 	has "$(go env CC)" || install_packages "A C compiler, for the race detector," "gcc libc6-dev" ""
 }
@@ -97,8 +101,8 @@ need_linter() {
 
 for need; do
 	case $need in
-	browser | node | node20 | xvfb | postgres | cc) "need_$need" ;;
+	browser | node | node20 | xvfb | postgres | pgbouncer | cc) "need_$need" ;;
 	golangci-lint) need_linter ;;
-	*) fail "$need is not one of browser, node, node20, xvfb, postgres, cc, golangci-lint" ;;
+	*) fail "$need is not one of browser, node, node20, xvfb, postgres, pgbouncer, cc, golangci-lint" ;;
 	esac
 done

@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"time"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -21,12 +22,29 @@ type crawlFlags struct {
 	options        crawl.Options
 	depth, retries int
 	followExternal bool
+	metricsAddr    string
 }
 
 func defineConcurrency(command *cobra.Command, concurrency *int) {
 	inGroup(command, "Size", func(flags *pflag.FlagSet) {
 		flags.IntVarP(concurrency, "concurrency", "c", 0, "the most pages to load at once (default from cores and memory)")
 	})
+}
+
+func defineMaxTime(command *cobra.Command, limit *time.Duration) {
+	inGroup(command, "Size", func(flags *pflag.FlagSet) {
+		flags.Var((*timeLimit)(limit), "max-time", "stop after this long, such as 50m, and leave the rest queued (default no limit)")
+	})
+}
+
+func defineMetrics(command *cobra.Command, address *string) {
+	inGroup(command, "State", func(flags *pflag.FlagSet) {
+		flags.StringVar(address, "metrics-addr", "", "serve Prometheus metrics and /healthz at this `address`, such as :9090")
+	})
+}
+
+func defineName(flags *pflag.FlagSet, name *string) {
+	flags.StringVar(name, "name", "", "the crawl's `name`, in a database that holds several")
 }
 
 func (a *app) crawlCommand() *cobra.Command {
@@ -48,6 +66,7 @@ func (a *app) crawlCommand() *cobra.Command {
 		flags.IntVarP(&f.depth, "depth", "d", 0, "the most links from a start to a page; the start is 0 (default no limit)")
 		flags.IntVarP(&o.MaxPages, "max-pages", "n", defaultMaxPages, "stop at exactly this many pages; 0 means no limit")
 	})
+	defineMaxTime(command, &o.MaxTime)
 	defineConcurrency(command, &o.Concurrency)
 	inGroup(command, "Manners", func(flags *pflag.FlagSet) {
 		flags.BoolVar(&o.IgnoreRobots, "ignore-robots", false, "do not obey robots.txt")
@@ -70,9 +89,11 @@ func (a *app) crawlCommand() *cobra.Command {
 	})
 	inGroup(command, "State", func(flags *pflag.FlagSet) {
 		flags.StringVar(&o.Checkpoint, "checkpoint", "", "keep the queue in this `file`, or at a postgres:// URL that workers can join")
+		defineName(flags, &o.Name)
 		flags.BoolVar(&o.Resume, "resume", false, "go on with the crawl in the checkpoint, and write its output anew")
 		flags.BoolVar(&o.RetryFailed, "retry-failed", false, "with --resume, redo the failed and incomplete pages")
 	})
+	defineMetrics(command, &f.metricsAddr)
 	return command
 }
 
@@ -97,7 +118,7 @@ func (a *app) crawl(command *cobra.Command, args []string, f *crawlFlags) error 
 }
 
 func (f *crawlFlags) jobOptions(a *app, flags *pflag.FlagSet, args []string) (opts crawljob.Options, err error) {
-	opts = crawljob.Options{Crawl: f.options, Routes: a.job.Routes, ScreenshotPath: f.screenshot, Strict: f.strict}
+	opts = crawljob.Options{Crawl: f.options, Routes: a.job.Routes, ScreenshotPath: f.screenshot, Strict: f.strict, MetricsAddr: f.metricsAddr}
 	opts.Crawl.Retries, opts.Crawl.Explain = &f.retries, f.explain
 	if flags.Changed("depth") {
 		opts.Crawl.MaxDepth = &f.depth

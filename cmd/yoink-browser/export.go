@@ -9,6 +9,7 @@ import (
 
 func (a *app) exportCommand() *cobra.Command {
 	var flags outputFlags
+	var name string
 	command := &cobra.Command{
 		Use:     "export CHECKPOINT",
 		Short:   "Write a checkpoint's pages in any format",
@@ -19,9 +20,10 @@ func (a *app) exportCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return results.Export(command.Context(), args[0], out)
+			return results.Export(command.Context(), args[0], name, out)
 		},
 	}
 	flags.define(command.Flags(), output.RecordFormats, "urls")
+	defineName(command.Flags(), &name)
 	return command
 }

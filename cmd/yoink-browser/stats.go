@@ -8,7 +8,7 @@ import (
 )
 
 func (a *app) statsCommand() *cobra.Command {
-	var htmlPath string
+	var htmlPath, name string
 	command := &cobra.Command{
 		Use:     "stats FILE",
 		Short:   "Count the pages of a checkpoint or of JSON lines",
@@ -20,7 +20,7 @@ func (a *app) statsCommand() *cobra.Command {
 					return err
 				}
 			}
-			stats, err := results.Stats(command.Context(), args[0])
+			stats, err := results.Stats(command.Context(), args[0], name)
 			if err != nil {
 				return err
 			}
@@ -31,5 +31,6 @@ func (a *app) statsCommand() *cobra.Command {
 		},
 	}
 	command.Flags().StringVar(&htmlPath, "html", "", "also write a report to this `file`, with the site's tree and its broken links")
+	defineName(command.Flags(), &name)
 	return command
 }

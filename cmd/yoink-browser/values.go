@@ -78,3 +78,23 @@ func (d *timeSpan) Set(text string) error {
 	*d = timeSpan(span)
 	return nil
 }
+
+// A timeLimit is a timeSpan that may be 0, for none.
+type timeLimit time.Duration
+
+func (d *timeLimit) Type() string { return "duration" }
+
+func (d *timeLimit) String() string {
+	if *d == 0 {
+		return "0"
+	}
+	return time.Duration(*d).String()
+}
+
+func (d *timeLimit) Set(text string) error {
+	if span, err := time.ParseDuration(text); err == nil && span == 0 {
+		*d = 0
+		return nil
+	}
+	return (*timeSpan)(d).Set(text)
+}

@@ -17,8 +17,25 @@ import (
 )
 
 func TestEachPageOnceDespiteFaults(t *testing.T) {
+	for name, bouncer := range map[string][]string{"directly": nil, "through PgBouncer": {}, "through PgBouncer in transaction mode": {"pool_mode = transaction"}} {
+		t.Run(name, func(t *testing.T) {
+			// Most of the time goes in waiting for leases, and each restarts a server of its own.
+			t.Parallel()
+			server, err := testpg.Start()
+			must(t, err)
+			t.Cleanup(func() { _ = server.Close() })
+			direct := server.Database(t)
+			url := direct
+			if bouncer != nil {
+				url = server.Bouncer(t, direct, bouncer...)
+			}
+			eachPageOnce(t, server, direct, url)
+		})
+	}
+}
+
+func eachPageOnce(t *testing.T, server *testpg.Server, direct, url string) {
 	const pages, secret = 1000, "header-secret"
-	url := server.Database(t)
 	site := testsite.New(t, testsite.Pages{"*": testsite.By(func(r *http.Request) any {
 		var n int
 		_, _ = fmt.Sscanf(r.URL.Path, "/%d", &n)
@@ -29,7 +46,7 @@ func TestEachPageOnceDespiteFaults(t *testing.T) {
 	}
 	await := func(condition string) {
 		for met, deadline := false, time.Now().Add(time.Minute); !met; time.Sleep(20 * time.Millisecond) {
-			if err := testpg.Query(url, "SELECT "+condition+" FROM yoink.crawl", &met); time.Now().After(deadline) {
+			if err := testpg.Query(direct, "SELECT "+condition+" FROM yoink.crawl", &met); time.Now().After(deadline) {
 				t.Fatal("never met:", condition, err)
 			}
 		}
@@ -58,7 +75,7 @@ func TestEachPageOnceDespiteFaults(t *testing.T) {
 		t.Error("export gave other pages")
 	}
 	must(t, exec.Command(binary, "stats", url).Run())
-	dump, err := server.Dump(url)
+	dump, err := server.Dump(direct)
 	must(t, err)
 	if strings.Contains(dump, secret) || !strings.Contains(dump, site.URL) {
 		t.Error("the database should hold the URLs, and not the header's value")

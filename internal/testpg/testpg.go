@@ -2,6 +2,7 @@
 //
 //	testpg.go    the server and its databases
 //	programs.go  finding and running PostgreSQL's programs
+//	pgbouncer.go a pooler before it
 package testpg
 
 import (
@@ -9,7 +10,6 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
-	"net"
 	"os"
 	"path/filepath"
 	"strings"
@@ -54,12 +54,8 @@ func (s *Server) create() error {
 	if err := s.run("initdb", "--no-sync", "--username=yoink", "--auth=scram-sha-256", "--pwfile="+passwordFile, "--encoding=UTF8", "--locale=C"); err != nil {
 		return err
 	}
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		return err
-	}
-	s.port = listener.Addr().(*net.TCPAddr).Port
-	if err := listener.Close(); err != nil {
+	var err error
+	if s.port, err = freePort(); err != nil {
 		return err
 	}
 	settings := fmt.Sprintf("listen_addresses = '127.0.0.1'\nport = %d\nunix_socket_directories = ''\nmax_connections = 300\n", s.port)

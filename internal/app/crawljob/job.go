@@ -26,6 +26,8 @@ type Options struct {
 	ScreenshotPath string
 	// Strict fails the run if any page failed or is incomplete.
 	Strict bool
+	// MetricsAddr, if set, is where metrics are served.
+	MetricsAddr string
 }
 
 // An Output lends a job its writer, and finishes the format afterwards.
@@ -39,6 +41,7 @@ type Job struct {
 	options  crawl.Options
 	plan     *routes.Plan
 	messages *console.Console
+	monitor  *monitor
 	strict   bool
 }
 
@@ -55,11 +58,16 @@ func New(ctx context.Context, opts Options, messages *console.Console) (*Job, er
 	if err := addStarts(&o, opts.Targets); err != nil {
 		return nil, err
 	}
-	crawler, err := crawl.New(ctx, o)
+	monitor, err := startMonitor(opts.MetricsAddr, &o, messages.Log)
 	if err != nil {
 		return nil, err
 	}
-	return &Job{crawler: crawler, options: o, plan: plan, messages: messages, strict: opts.Strict}, nil
+	crawler, err := crawl.New(ctx, o)
+	if err != nil {
+		monitor.close()
+		return nil, err
+	}
+	return &Job{crawler: crawler, options: o, plan: plan, messages: messages, monitor: monitor, strict: opts.Strict}, nil
 }
 
 func addStarts(opts *crawl.Options, targets []target.Target) error {
@@ -80,6 +88,7 @@ func addStarts(opts *crawl.Options, targets []target.Target) error {
 
 // Run crawls, writes the records and logs a summary.
 func (j *Job) Run(ctx context.Context, out Output) error {
+	defer j.monitor.watch(j.crawler)()
 	progress := newProgress(j.crawler, j.options.MaxPages, j.messages)
 	totals := newTotals(j, progress)
 	err := out.WriteRecords(ctx, func(records output.RecordWriter) error {
@@ -94,4 +103,7 @@ func (j *Job) Run(ctx context.Context, out Output) error {
 }
 
 // Close stops the browser and closes the checkpoint. It may be called twice.
-func (j *Job) Close() error { return j.crawler.Close() }
+func (j *Job) Close() error {
+	defer j.monitor.close()
+	return j.crawler.Close()
+}

@@ -88,7 +88,15 @@ func (s *totals) report(ctx context.Context, runErr error) error {
 	if err == nil {
 		s.logTotals(counts)
 	}
+	o := s.job.options
+	outOfTime := runErr == nil && o.MaxTime > 0 && counts.Queued > 0 && (o.MaxPages == 0 || counts.Done < o.MaxPages)
 	switch {
+	case outOfTime && counts.Done == 0:
+		return fmt.Errorf("no page was done within --max-time %v", o.MaxTime)
+	case outOfTime && o.Checkpoint != "":
+		log.Warn(fmt.Sprintf("stopped at --max-time %v, with %s still queued: --resume goes on with them", o.MaxTime, summary.Count(counts.Queued, "page")))
+	case outOfTime:
+		log.Warn(fmt.Sprintf("stopped at --max-time %v, with %s still queued: with --checkpoint, a later run can go on with them", o.MaxTime, summary.Count(counts.Queued, "page")))
 	case runErr != nil && s.job.options.Checkpoint != "":
 		log.Warn("stopped early. To go on, run the same command with --resume")
 	case runErr != nil && counts.Done > 0 || errors.Is(runErr, crawl.ErrGaveUp):

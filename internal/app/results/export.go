@@ -22,8 +22,8 @@ type Output interface {
 }
 
 // Export writes a checkpoint's records. It leaves out untouched if the checkpoint can't be opened.
-func Export(ctx context.Context, source string, out Output) error {
-	checkpoint, err := crawl.OpenCheckpoint(ctx, source)
+func Export(ctx context.Context, source, name string, out Output) error {
+	checkpoint, err := crawl.OpenNamedCheckpoint(ctx, source, name)
 	if err != nil {
 		return err
 	}

@@ -19,9 +19,9 @@ import (
 const sqliteMagic = "SQLite format 3\x00"
 
 // Stats counts the pages of a checkpoint, or of a file of JSON records.
-func Stats(ctx context.Context, source string) (*report.Stats, error) {
+func Stats(ctx context.Context, source, name string) (*report.Stats, error) {
 	if IsDatabaseURL(source) {
-		return checkpointStats(ctx, source)
+		return checkpointStats(ctx, source, name)
 	}
 	file, err := os.Open(source)
 	if err != nil {
@@ -33,7 +33,7 @@ func Stats(ctx context.Context, source string) (*report.Stats, error) {
 	}
 	start := make([]byte, len(sqliteMagic))
 	if _, err := io.ReadFull(file, start); err == nil && string(start) == sqliteMagic {
-		return checkpointStats(ctx, source)
+		return checkpointStats(ctx, source, name)
 	}
 	stats, err := report.Gather(func(yield func(*crawl.Record, error) bool) {
 		if _, err := file.Seek(0, io.SeekStart); err != nil {
@@ -52,8 +52,8 @@ func Stats(ctx context.Context, source string) (*report.Stats, error) {
 	return stats, nil
 }
 
-func checkpointStats(ctx context.Context, source string) (*report.Stats, error) {
-	checkpoint, err := crawl.OpenCheckpoint(ctx, source)
+func checkpointStats(ctx context.Context, source, name string) (*report.Stats, error) {
+	checkpoint, err := crawl.OpenNamedCheckpoint(ctx, source, name)
 	if err != nil {
 		return nil, err
 	}

@@ -89,6 +89,9 @@ func (l *Loader) browserOption(spec live.Spec) string {
 // Identity returns the loader's cookies and headers.
 func (l *Loader) Identity() *identity.Identity { return l.browser.Config().Identity }
 
+// BrowserRestarts counts the browser processes that have replaced another.
+func (l *Loader) BrowserRestarts() int { return l.browser.Processes().Restarts() }
+
 // Spec returns what the options ask of every page.
 func (l *Loader) Spec() live.Spec { return l.browser.Config().Spec }
 

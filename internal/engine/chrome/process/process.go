@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	cdpbrowser "github.com/chromedp/cdproto/browser"
@@ -55,9 +56,10 @@ type Needs struct {
 // A Manager runs the processes of one browser. It is safe for concurrent use.
 type Manager struct {
 	Options
-	life    context.Context
-	end     context.CancelFunc
-	running sync.WaitGroup
+	life     context.Context
+	end      context.CancelFunc
+	running  sync.WaitGroup
+	restarts atomic.Int32
 
 	mu      sync.Mutex
 	current map[Needs]*process
@@ -71,6 +73,9 @@ func NewManager(opts Options) (*Manager, error) {
 	m.life, m.end = context.WithCancel(context.Background())
 	return m, errors.Join(checkArgs(opts.Args), checkRemote(opts))
 }
+
+// Restarts counts the processes that have replaced another.
+func (m *Manager) Restarts() int { return int(m.restarts.Load()) }
 
 // Close stops every process and removes its temporary files.
 func (m *Manager) Close() {
@@ -102,6 +107,9 @@ func (m *Manager) join(ctx context.Context, needs Needs, id *identity.Identity, 
 		return p, false, nil
 	}
 	if p, err = m.start(ctx, switches(m.Options, needs, id.UserAgent, proxy)); err == nil {
+		if m.current[needs] != nil {
+			m.restarts.Add(1)
+		}
 		m.current[needs] = p
 		return p, true, nil
 	}

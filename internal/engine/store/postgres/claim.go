@@ -26,10 +26,11 @@ type claimer struct {
 	unsettled []*offer
 }
 
-// Each host that has entries queued has a job too, so the jobs show whether any is left to work on.
+// Each host that has entries queued has an offer too, unless it is shelved. So the offers show whether any is left to work on.
 const selectStatus = `
-SELECT max_pages, done, queued, in_hand, shelved, EXISTS (SELECT FROM yoink.entries WHERE state = 1 AND host <> ALL(shelved)),
-  CASE WHEN shelved = '{}' THEN false ELSE NOT EXISTS (SELECT FROM yoink.river_job WHERE args->>'host' <> ALL(shelved)) END
+SELECT max_pages, done, queued, leased, shelved,
+  EXISTS (SELECT FROM yoink.offers WHERE holder IS NULL AND NOT is_retry AND host <> ALL(shelved)),
+  CASE WHEN shelved = '{}' THEN false ELSE NOT EXISTS (SELECT FROM yoink.offers WHERE host <> ALL(shelved)) END
 FROM yoink.crawl, (SELECT ARRAY(SELECT host FROM yoink.hosts WHERE ` + isShelved + ` ORDER BY host) AS shelved OFFSET 0) s`
 
 func (s *Queue) Changed() <-chan struct{} { return s.changed }
@@ -60,7 +61,7 @@ func (s *Queue) Claim(ctx context.Context, demand store.Demand) (supply store.Su
 	}
 	var t totals
 	var onOffer, onlyShelved bool
-	err = s.queryRow(ctx, selectStatus, nil, &t.maxPages, &t.done, &t.queued, &t.inHand, &supply.Shelved, &onOffer, &onlyShelved)
+	err = s.queryRow(ctx, s.sql(selectStatus), nil, &t.maxPages, &t.done, &t.queued, &t.inHand, &supply.Shelved, &onOffer, &onlyShelved)
 	supply.Starving, supply.Drained = !onOffer || !t.hasRoom(), t.inHand == 0 && (t.queued == 0 || !t.hasRoom() || onlyShelved)
 	return supply, err
 }
@@ -114,7 +115,7 @@ func (s *Queue) conclude(b *bid) {
 	s.held = slices.DeleteFunc(s.held, func(o *offer) bool { return o == b.offer })
 	if b.task != nil {
 		s.mu.Lock()
-		s.inHand[b.job] = true
+		s.inHand[b.token] = true
 		s.mu.Unlock()
 	}
 	if b.noSlot {

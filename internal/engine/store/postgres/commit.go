@@ -102,23 +102,23 @@ func (s *Queue) commitGroups() {
 }
 
 func (s *Queue) commitGroup(group []*ending) error {
-	var jobs []int64
+	var tokens []int64
 	var digests []digest
 	for _, e := range group {
-		jobs, digests = append(jobs, e.task.ID), append(digests, e.digests...)
+		tokens, digests = append(tokens, e.task.ID), append(digests, e.digests...)
 	}
 	var current []int64
 	var book *ledger
 	return s.change(s.life, func(reads *pgx.Batch) {
-		reads.Queue("SELECT ARRAY(SELECT id FROM (SELECT id, state FROM yoink.river_job WHERE id = ANY($1) OFFSET 0) j WHERE state = 'pending')", jobs).
+		reads.Queue("SELECT ARRAY(SELECT token FROM yoink.offers WHERE token = ANY($1) AND holder = $2)", tokens, s.name).
 			QueryRow(func(row pgx.Row) error { return row.Scan(&current) })
 		book = readLedger(reads, digests)
 	}, func(ctx context.Context, c *change) error {
-		var released []int64
+		var released, committed []int64
 		for _, e := range group {
 			i := slices.Index(current, e.task.ID)
 			if i < 0 {
-				// If this very job has committed the entry, only the answer was lost.
+				// If this very task has committed the entry, only the answer was lost.
 				if own := book.byDigest[digestOf(e.task.Key)]; e.err == nil && (own == nil || own.job != e.task.ID) {
 					e.err = store.ErrStale
 				}
@@ -136,11 +136,12 @@ func (s *Queue) commitGroup(group []*ending) error {
 				if err := book.commit(ctx, c, e); err != nil {
 					return err
 				}
+				committed = append(committed, e.task.ID)
 			}
 		}
 		book.write(c)
 		c.withdraw(released)
-		c.complete(jobs)
+		c.complete(committed)
 		return nil
 	})
 }
@@ -171,7 +172,7 @@ func (l *ledger) commit(ctx context.Context, c *change, e *ending) error {
 	slices.Sort(children)
 	own.children, own.state, own.job = slices.Compact(children), done, e.task.ID
 	c.queued--
-	c.writes.Queue("UPDATE yoink.entries SET state = 3, job = $2, children = $3, key = NULL, request = NULL WHERE id = $1", own.id, own.job, own.children)
+	l.finished = append(l.finished, finishedRow{own.id, own.job, own.children})
 	for reason, count := range final.Dropped {
 		l.dropped[reason] += count
 	}
@@ -179,7 +180,7 @@ func (l *ledger) commit(ctx context.Context, c *change, e *ending) error {
 		if c.done++; final.Failed {
 			c.failed++
 		}
-		c.writes.Queue("INSERT INTO yoink.records SELECT coalesce(max(position), 0) + 1, $1 FROM yoink.records", final.Record)
+		l.records = append(l.records, final.Record)
 	}
 	return nil
 }

@@ -19,7 +19,7 @@ type bid struct {
 	wanted, noSlot bool
 	interval       time.Duration
 
-	// The answer is a task, or a short wait for the host's turn, or neither if the job is gone.
+	// The answer is a task, or a short wait for the host's turn, or neither if the offer is gone.
 	task *store.Task
 	wait time.Duration
 }
@@ -27,29 +27,33 @@ type bid struct {
 // A candidate is what the database knows of an offer.
 type candidate struct {
 	task store.Task
-	// parked is set if an earlier try has granted it, and the answer was lost.
-	parked bool
+	// leased is set if an earlier try has granted it, and the answer was lost.
+	leased bool
 	wait   time.Duration
 	pace   time.Duration
 }
 
 const selectCandidates = `
-SELECT j.id, j.state = 'pending', e.key, e.host, e.request, e.depth, e.attempts,
+SELECT o.token, o.holder IS NOT NULL, e.key, e.host, e.request, e.depth, e.attempts,
   coalesce(h.turn - clock_timestamp(), '0'), coalesce(h.pace, '0')
-FROM yoink.river_job j
-JOIN yoink.entries e ON e.id = (j.args->>'entry')::bigint
+FROM yoink.offers o
+JOIN yoink.entries e ON e.id = o.entry
 LEFT JOIN yoink.hosts h ON h.host = e.host
-WHERE j.id = ANY($1)`
+WHERE o.token = ANY($1) AND coalesce(o.holder, $2) = $2`
 
 const setTurn = `
 INSERT INTO yoink.hosts (host, turn, pace) VALUES ($1, clock_timestamp() + $2::interval, $2)
 ON CONFLICT (host) DO UPDATE SET turn = excluded.turn, pace = excluded.pace`
 
 func (s *Queue) grant(ctx context.Context, bids []*bid) error {
-	jobs := make([]int64, len(bids))
-	for i, b := range bids {
-		jobs[i] = b.job
+	var tokens []int64
+	s.mu.Lock()
+	for _, b := range bids {
+		if !s.inHand[b.token] {
+			tokens = append(tokens, b.token)
+		}
 	}
+	s.mu.Unlock()
 	var candidates map[int64]candidate
 	return s.change(ctx, func(reads *pgx.Batch) {
 		// A claim that a crash undoes only makes its task stale, so it need not wait for the disk.
@@ -58,48 +62,49 @@ func (s *Queue) grant(ctx context.Context, bids []*bid) error {
 		var c candidate
 		var key []byte
 		t := &c.task
-		reads.Queue(selectCandidates, jobs).Query(eachRow(func() {
+		reads.Queue(selectCandidates, tokens, s.name).Query(eachRow(func() {
 			t.Key = string(key)
 			candidates[t.ID] = c
-		}, &t.ID, &c.parked, &key, &t.Host, &t.Request, &t.Depth, &t.Attempts, &c.wait, &c.pace))
+		}, &t.ID, &c.leased, &key, &t.Host, &t.Request, &t.Depth, &t.Attempts, &c.wait, &c.pace))
 	}, func(_ context.Context, c *change) error {
-		c.answer(bids, candidates)
+		c.answer(bids, candidates, s.name)
 		return nil
 	})
 }
 
-func (c *change) answer(bids []*bid, candidates map[int64]candidate) {
-	var parked, withdrawn []int64
+func (c *change) answer(bids []*bid, candidates map[int64]candidate, holder string) {
+	var leased, withdrawn []int64
 	// taken has the waits that this change has begun.
 	taken := map[string]time.Duration{}
 	for _, b := range bids {
 		b.task, b.wait = nil, 0
-		known, exists := candidates[b.job]
+		known, exists := candidates[b.token]
 		if !exists {
 			continue
 		}
+		delete(candidates, b.token)
 		wait := max(known.wait, taken[b.host])
 		switch {
-		case known.parked && b.wanted:
+		case known.leased && b.wanted:
 			b.task = &known.task
 		case !b.wanted || !c.hasRoom():
-			if known.parked {
+			if known.leased {
 				c.inHand--
 			}
-			withdrawn = append(withdrawn, b.job)
+			withdrawn = append(withdrawn, b.token)
 			if b.noSlot {
 				c.touch(b.host, 0)
 			} else {
 				c.touch(b.host, snooze)
 			}
 		case wait > turnLead:
-			withdrawn = append(withdrawn, b.job)
+			withdrawn = append(withdrawn, b.token)
 			c.touch(b.host, 0)
 		case wait > 0:
 			b.wait = wait
 		default:
 			b.task = &known.task
-			parked = append(parked, b.job)
+			leased = append(leased, b.token)
 			c.inHand++
 			c.touch(b.host, 0)
 			if taken[b.host] = b.interval; b.interval > 0 || known.pace > 0 {
@@ -107,7 +112,7 @@ func (c *change) answer(bids []*bid, candidates map[int64]candidate) {
 			}
 		}
 	}
-	c.park(parked)
+	c.lease(leased, holder)
 	c.withdraw(withdrawn)
 }
 

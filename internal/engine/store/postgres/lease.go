@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/riverqueue/river/rivertype"
 )
 
 // every repeats a chore until Close. A failed turn is made up for by the next.
@@ -28,63 +29,59 @@ func (s *Queue) every(interval time.Duration, chore func(context.Context) error)
 // heartbeat renews the leases of the tasks in hand. It waits for no lock, so a stuck change can't cost a lease.
 func (s *Queue) heartbeat(ctx context.Context) error {
 	s.mu.Lock()
-	jobs := slices.Collect(maps.Keys(s.inHand))
+	tokens := slices.Collect(maps.Keys(s.inHand))
 	s.mu.Unlock()
 	var batch pgx.Batch
 	batch.Queue("INSERT INTO yoink.workers VALUES ($1, $2, now()) ON CONFLICT (name) DO UPDATE SET seen_at = now()", s.name, s.prefetch)
-	batch.Queue(`UPDATE yoink.river_job SET attempted_at = now()
-		WHERE id = ANY(ARRAY(SELECT id FROM yoink.river_job WHERE id = ANY($1) FOR UPDATE SKIP LOCKED))`, jobs)
-	return s.pool.SendBatch(ctx, &batch).Close()
+	batch.Queue(`UPDATE yoink.offers SET renewed_at = now()
+		WHERE token = ANY(ARRAY(SELECT token FROM yoink.offers WHERE token = ANY($1) FOR UPDATE SKIP LOCKED))`, tokens)
+	return s.pool.SendBatch(ctx, s.batch(&batch)).Close()
 }
 
-const (
-	// handedOut has the states of a job that River has fetched. It completes one only if its process left without settling it.
-	handedOut = "state IN ('running', 'pending', 'completed', 'retryable', 'discarded', 'cancelled')"
-	// settledIn is false for one lease after a restart, during which nobody could renew theirs.
-	settledIn = "pg_postmaster_start_time() < now() - $1::interval"
-	expired   = "attempted_at < now() - $1::interval AND " + settledIn
-)
+// expired is false for one lease after a restart, during which nobody could renew theirs.
+const expired = "renewed_at < now() - $1::interval AND pg_postmaster_start_time() < now() - $1::interval"
 
-// rescue takes back the jobs whose leases have ended.
+// rescue takes back the offers whose leases have ended, and those that a process fetched and never answered.
 func (s *Queue) rescue(ctx context.Context) error {
+	var now time.Time
+	var anyExpired bool
+	var batch pgx.Batch
 	// A process that froze in the middle of sending a statement escapes the server's own timeout, and keeps its locks.
-	_, err := s.pool.Exec(ctx, `SELECT pg_terminate_backend(pid) FROM pg_stat_activity
+	batch.Queue(`SELECT pg_terminate_backend(pid) FROM pg_stat_activity
 		WHERE usename = current_user AND xact_start < now() - $1::interval
 		AND application_name IN (SELECT name FROM yoink.workers WHERE seen_at < now() - $1::interval)`, s.lease)
-	if err != nil {
-		return err
-	}
 	// Dead workers' rows stay for a while, for the statement above.
-	if _, err := s.pool.Exec(ctx, `DELETE FROM yoink.workers WHERE name IN
-		(SELECT name FROM yoink.workers WHERE seen_at < now() - 3 * $1::interval FOR UPDATE SKIP LOCKED)`, s.lease); err != nil {
+	batch.Queue(`DELETE FROM yoink.workers WHERE name IN
+		(SELECT name FROM yoink.workers WHERE seen_at < now() - 3 * $1::interval FOR UPDATE SKIP LOCKED)`, s.lease)
+	batch.Queue("SELECT now(), EXISTS (SELECT FROM yoink.offers WHERE "+expired+")", s.lease).
+		QueryRow(func(row pgx.Row) error { return row.Scan(&now, &anyExpired) })
+	if err := s.pool.SendBatch(ctx, s.batch(&batch)).Close(); err != nil {
 		return err
 	}
-	var needed bool
-	if err := s.pool.QueryRow(ctx, "SELECT EXISTS (SELECT FROM yoink.river_job WHERE "+handedOut+" AND "+expired+")", s.lease).Scan(&needed); err != nil || !needed {
+	unanswered, err := s.fetched(ctx, func(job *rivertype.JobRow) bool { return job.AttemptedAt != nil && now.Sub(*job.AttemptedAt) > s.lease })
+	if err != nil || !anyExpired && len(unanswered) == 0 {
 		return err
 	}
-	return s.takeBack(ctx, expired, s.lease)
+	return s.takeBack(ctx, expired, s.lease, unanswered)
 }
 
-// takeBack withdraws the fetched jobs that meet a condition.
-func (s *Queue) takeBack(ctx context.Context, condition string, argument any) error {
-	var jobs []int64
+// takeBack withdraws the leased offers that meet a condition, and those among unanswered that have no lease.
+func (s *Queue) takeBack(ctx context.Context, condition string, argument any, unanswered []int64) error {
+	var tokens []int64
 	var hosts []string
-	var parked int
+	var leased int
 	return s.change(ctx, func(reads *pgx.Batch) {
-		reads.Queue("SELECT array_agg(id), array_agg(DISTINCT args->>'host'), count(*) FILTER (WHERE state = 'pending') FROM yoink.river_job WHERE "+handedOut+" AND "+condition, argument).
-			QueryRow(func(row pgx.Row) error { return row.Scan(&jobs, &hosts, &parked) })
+		reads.Queue("SELECT array_agg(token), array_agg(DISTINCT host), count(holder) FROM yoink.offers WHERE "+condition+" OR holder IS NULL AND token = ANY($2)", argument, unanswered).
+			QueryRow(func(row pgx.Row) error { return row.Scan(&tokens, &hosts, &leased) })
 	}, func(_ context.Context, c *change) error {
-		c.inHand -= parked
-		c.withdraw(jobs)
-		for _, host := range hosts {
-			c.touch(host, 0)
-		}
+		c.inHand -= leased
+		c.withdraw(tokens)
+		c.touchAll(hosts)
 		return nil
 	})
 }
 
-// leave gives back this process's jobs, once River fetches no more.
+// leave gives back this process's offers, once River fetches no more.
 func (s *Queue) leave() {
 	select {
 	case <-s.river.Stopped():
@@ -92,9 +89,12 @@ func (s *Queue) leave() {
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), 2*closeLimit)
 	defer cancel()
-	err := s.takeBack(ctx, "$1 = ANY(attempted_by)", s.name)
+	unanswered, err := s.fetched(ctx, func(job *rivertype.JobRow) bool { return slices.Contains(job.AttemptedBy, s.name) })
 	if err == nil {
-		_, err = s.pool.Exec(ctx, "DELETE FROM yoink.workers WHERE name = $1", s.name)
+		err = s.takeBack(ctx, "holder = $1", s.name, unanswered)
+	}
+	if err == nil {
+		_, err = s.pool.Exec(ctx, s.sql("DELETE FROM yoink.workers WHERE name = $1"), s.name)
 	}
 	if err != nil {
 		s.log.Debug("giving back tasks", "error", err)

@@ -51,7 +51,16 @@ type ledger struct {
 	byDigest map[digest]*row
 	byID     map[int64]*row
 	added    []*row
+	finished []finishedRow
+	records  [][]byte
 	dropped  map[string]int
+}
+
+// A finishedRow goes to the server as JSON, since an array can't hold arrays of different lengths.
+type finishedRow struct {
+	ID       int64   `json:"id"`
+	Job      int64   `json:"job"`
+	Children []int64 `json:"children"`
 }
 
 const selectRows = "SELECT id, coalesce(job, 0), digest, host, depth, state"
@@ -149,7 +158,7 @@ func (l *ledger) readChildren(ctx context.Context, c *change, ids []int64, depth
 	if len(missing) == 0 {
 		return nil
 	}
-	rows, err := c.conn.Query(ctx, selectRows+", children FROM yoink.entries WHERE id = ANY($1) AND depth > $2", missing, depth)
+	rows, err := c.tx.Query(ctx, c.sql(selectRows+", children FROM yoink.entries WHERE id = ANY($1) AND depth > $2"), missing, depth)
 	if err != nil {
 		return err
 	}
@@ -176,6 +185,14 @@ func (l *ledger) write(c *change) {
 		if r.moved && r.fresh == nil {
 			c.writes.Queue("UPDATE yoink.entries SET depth = $2, state = $3 WHERE id = $1", r.id, r.depth, r.state)
 		}
+	}
+	if len(l.finished) > 0 {
+		c.writes.Queue(`UPDATE yoink.entries e SET state = 3, job = f.job, children = f.children, key = NULL, request = NULL
+			FROM json_to_recordset($1) f (id bigint, job bigint, children bigint[]) WHERE e.id = f.id`, l.finished)
+	}
+	if len(l.records) > 0 {
+		c.writes.Queue(`INSERT INTO yoink.records SELECT (SELECT coalesce(max(position), 0) FROM yoink.records) + n, record
+			FROM unnest($1::bytea[]) WITH ORDINALITY r (record, n)`, l.records)
 	}
 	for reason, count := range l.dropped {
 		c.writes.Queue("INSERT INTO yoink.dropped AS d VALUES ($1, $2) ON CONFLICT (reason) DO UPDATE SET count = d.count + excluded.count", reason, count)

@@ -1,6 +1,7 @@
 package postgres
 
 import (
+	"crypto/rand"
 	"log"
 	"testing"
 
@@ -36,5 +37,15 @@ func TestConformance(t *testing.T) {
 	storetest.Run(t, true, func(t *testing.T) storetest.Opener {
 		url := server.Database(t)
 		return func() *storetest.Driver { return open(t, url, Options{}) }
+	})
+}
+
+// In this mode each transaction may get another session.
+func TestConformanceThroughPgBouncer(t *testing.T) {
+	url := server.Bouncer(t, server.Database(t), "pool_mode = transaction")
+	storetest.Run(t, true, func(t *testing.T) storetest.Opener {
+		// The crawls also share one database.
+		name := rand.Text()
+		return func() *storetest.Driver { return open(t, url, Options{Name: name}) }
 	})
 }

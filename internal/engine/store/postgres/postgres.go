@@ -1,9 +1,12 @@
 // Package postgres is the queue of a crawl on many machines. River hands out the jobs, and tables beside
 // River's hold what a crawl must not forget.
 //
-// Each host's nearest entries have a River job. A job serves for one attempt and is then deleted, so its id is the
-// proof that an attempt is the current one. Every change first locks the one row of yoink.crawl: that makes
-// limits exact, puts records in commit order, and rules out deadlocks. Changes are grouped to pay for it.
+// Each host's nearest entries have an offer, which is a row of ours and a River job that carries its token. An offer
+// serves for one attempt and is then deleted, so its token is the proof that an attempt is the current one. River is
+// used through its API alone. Every change first locks the one row of yoink.crawl: that makes limits exact, puts
+// records in commit order, and rules out deadlocks. Changes are grouped to pay for it.
+//
+// Nothing is kept in a session, so a pooler such as PgBouncer can stand before the server.
 package postgres
 
 import (
@@ -30,6 +33,8 @@ const (
 
 // Options are one process's own.
 type Options struct {
+	// Name tells the crawl from others in the database. It may be empty.
+	Name string
 	// Concurrency is how many tasks the process loads at once.
 	Concurrency int
 	Logger      *slog.Logger
@@ -41,6 +46,7 @@ type Options struct {
 type Queue struct {
 	pool *pgxpool.Pool
 	log  *slog.Logger
+	tables
 	// name is the process's, in River, in yoink.workers and in pg_stat_activity.
 	name  string
 	lease time.Duration
@@ -60,19 +66,25 @@ type Queue struct {
 	// outage is set while the database does not answer.
 	outage atomic.Bool
 
-	river   *river.Client[pgx.Tx]
-	offers  chan *offer
-	endings chan *ending
-	changed store.Signal
+	// changing bounds the connections that wait for the crawl's row, so that some are left to renew leases.
+	changing chan struct{}
+	// prepared is set once the tables are known to be of this version.
+	prepared bool
+
+	// jobs inserts, lists and deletes jobs. river works on them, once the process has joined.
+	jobs, river *river.Client[pgx.Tx]
+	offers      chan *offer
+	endings     chan *ending
+	changed     store.Signal
 	claimer
 
 	mu sync.Mutex
-	// inHand has the job ids of claimed tasks.
+	// inHand has the tokens of claimed tasks.
 	inHand map[int64]bool
 }
 
 // Open connects to the database at url. It writes nothing.
-func Open(ctx context.Context, url string, opts Options) (store.Queue, error) {
+func Open(ctx context.Context, url string, opts Options) (*Queue, error) {
 	s := &Queue{
 		log:      cmp.Or(opts.Logger, slog.New(slog.DiscardHandler)),
 		name:     "yoink-" + rand.Text(),
@@ -80,22 +92,37 @@ func Open(ctx context.Context, url string, opts Options) (store.Queue, error) {
 		prefetch: min(max(opts.Concurrency, 4), 256),
 		endings:  make(chan *ending),
 		changed:  make(store.Signal, 1),
+		changing: make(chan struct{}, 2),
 		inHand:   map[int64]bool{},
 	}
 	s.offers = make(chan *offer, s.prefetch)
 	s.life, s.end = context.WithCancel(context.WithoutCancel(ctx))
-	err := s.connect(ctx, url)
-	if err == nil {
-		err = s.retry(ctx, func(ctx context.Context) error {
-			_, err := s.hasSchema(ctx)
-			return err
-		})
-	}
+	err := s.open(ctx, url, opts.Name)
 	if err != nil {
 		_ = s.Close() // it never fails
 		return nil, err
 	}
 	return s, nil
+}
+
+func (s *Queue) open(ctx context.Context, url, name string) error {
+	schema, err := s.connect(ctx, url)
+	if err != nil {
+		return err
+	}
+	if schema == "" {
+		if err := s.queryRow(ctx, chooseSchema, nil, &schema); err != nil {
+			return err
+		}
+	}
+	s.tables = newTables(schema, name)
+	if s.jobs, err = s.newJobsClient(); err != nil {
+		return err
+	}
+	return s.retry(ctx, func(ctx context.Context) error {
+		_, err := s.version(ctx)
+		return err
+	})
 }
 
 // Close gives back what the process holds.

@@ -25,17 +25,18 @@ func (s *Queue) unlessEmpty(err error) error {
 }
 
 func (s *Queue) Job(ctx context.Context) (*store.Job, error) {
-	var begun bool
+	var version int
 	// Asking first keeps a waiting worker from filling the server's log with errors.
 	err := s.retry(ctx, func(ctx context.Context) (err error) {
-		begun, err = s.hasSchema(ctx)
+		version, err = s.version(ctx)
 		return err
 	})
-	if err != nil || !begun {
+	if err != nil || version == 0 {
 		return nil, err
 	}
+	var begun bool
 	var job store.Job
-	err = s.queryRow(ctx, "SELECT begun_by IS NOT NULL, max_depth, max_pages, settings FROM yoink.crawl", nil, &begun, &job.MaxDepth, &job.MaxPages, &job.Settings)
+	err = s.queryRow(ctx, s.sql("SELECT begun_by IS NOT NULL, max_depth, max_pages, settings FROM yoink.crawl"), nil, &begun, &job.MaxDepth, &job.MaxPages, &job.Settings)
 	if err != nil || !begun {
 		return nil, err
 	}
@@ -49,12 +50,12 @@ func (s *Queue) Cookies(context.Context) (map[string][]byte, error) { return nil
 func (s *Queue) Counts(ctx context.Context) (store.Counts, error) {
 	counts := store.Counts{Dropped: map[string]int{}}
 	const query = "SELECT done, failed, queued, (SELECT coalesce(jsonb_object_agg(reason, count), '{}') FROM yoink.dropped) FROM yoink.crawl"
-	err := s.queryRow(ctx, query, nil, &counts.Done, &counts.Failed, &counts.Queued, &counts.Dropped)
+	err := s.queryRow(ctx, s.sql(query), nil, &counts.Done, &counts.Failed, &counts.Queued, &counts.Dropped)
 	return counts, s.unlessEmpty(err)
 }
 
 func (s *Queue) Has(ctx context.Context, key string) (found bool, err error) {
-	err = s.queryRow(ctx, "SELECT EXISTS (SELECT FROM yoink.entries WHERE digest = $1)", []any{digestOf(key)}, &found)
+	err = s.queryRow(ctx, s.sql("SELECT EXISTS (SELECT FROM yoink.entries WHERE digest = $1)"), []any{digestOf(key)}, &found)
 	return found, s.unlessEmpty(err)
 }
 
@@ -63,7 +64,7 @@ func (s *Queue) Records(ctx context.Context, after int64) iter.Seq2[store.Stored
 		for position := after; ; {
 			var records []store.Stored
 			err := s.retry(ctx, func(ctx context.Context) error {
-				rows, err := s.pool.Query(ctx, "SELECT position, record FROM yoink.records WHERE position > $1 ORDER BY position LIMIT $2", position, recordsPerRead)
+				rows, err := s.pool.Query(ctx, s.sql("SELECT position, record FROM yoink.records WHERE position > $1 ORDER BY position LIMIT $2"), position, recordsPerRead)
 				if err == nil {
 					records, err = pgx.CollectRows(rows, pgx.RowToStructByPos[store.Stored])
 				}

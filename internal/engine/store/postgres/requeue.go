@@ -10,7 +10,7 @@ import (
 	"github.com/yoink-browser/yoink/internal/engine/store"
 )
 
-// A shelved host is one that is paused for a century.
+// A shelved host is one that is paused for a century. It gets no new offers.
 const (
 	century   = 100 * 365 * 24 * time.Hour
 	isShelved = "turn > now() + interval '50 years'"
@@ -21,16 +21,11 @@ func (s *Queue) Shelve(ctx context.Context, host string) error { return s.Pause(
 // unshelve lets the shelved hosts' entries be claimed again.
 func (s *Queue) unshelve(ctx context.Context) error {
 	var hosts []string
-	var jobs []int64
 	return s.change(ctx, func(reads *pgx.Batch) {
-		reads.Queue(`WITH back AS (DELETE FROM yoink.hosts WHERE ` + isShelved + ` RETURNING host)
-			SELECT ARRAY(SELECT host FROM back), ARRAY(SELECT id FROM yoink.river_job WHERE state = 'available' AND args->>'host' IN (SELECT host FROM back))`).
-			QueryRow(func(row pgx.Row) error { return row.Scan(&hosts, &jobs) })
+		reads.Queue("WITH back AS (DELETE FROM yoink.hosts WHERE " + isShelved + " RETURNING host) SELECT ARRAY(SELECT host FROM back)").
+			QueryRow(func(row pgx.Row) error { return row.Scan(&hosts) })
 	}, func(_ context.Context, c *change) error {
-		c.withdraw(jobs)
-		for _, host := range hosts {
-			c.touch(host, 0)
-		}
+		c.touchAll(hosts)
 		return nil
 	})
 }

@@ -2,40 +2,82 @@ package postgres
 
 import (
 	"context"
+	"encoding/json"
 	"log/slog"
 	"time"
 
+	"github.com/jackc/pgx/v5"
 	"github.com/riverqueue/river"
 	"github.com/riverqueue/river/riverdriver/riverpgxv5"
+	"github.com/riverqueue/river/rivertype"
 )
 
-// pollInterval is how soon an idle process sees a new job. River's notifications would not do: they announce
-// no job whose scheduled time comes.
-const pollInterval = 25 * time.Millisecond
+const (
+	// pollInterval is how soon an idle process sees a new job. River's notifications would not do: they announce
+	// no job whose scheduled time comes, and they need a session.
+	pollInterval = 25 * time.Millisecond
+	// stuckAfter is when River itself hands out a fetched job again. By then its offer has been withdrawn, so that only clears it away.
+	stuckAfter  = time.Minute
+	jobsPerCall = 1000
+)
 
 // pageArgs are a River job's arguments.
 type pageArgs struct {
-	Entry int64  `json:"entry"`
+	Token int64  `json:"token"`
 	Host  string `json:"host"`
 }
 
 func (pageArgs) Kind() string { return "page" }
 
+// newJobsClient returns a client that works on no queue.
+func (s *Queue) newJobsClient() (*river.Client[pgx.Tx], error) {
+	// A job for later would wait for River's scheduler, which runs every five seconds. An available one is fetched at its time.
+	available := river.HookInsertBeginFunc(func(_ context.Context, job *rivertype.JobInsertParams) error {
+		job.State = rivertype.JobStateAvailable
+		return nil
+	})
+	return river.NewClient(riverpgxv5.New(s.pool), &river.Config{
+		Schema: s.schema, Hooks: []rivertype.Hook{available}, Logger: slog.New(slog.DiscardHandler),
+		// The cooldown spaces the notifications of inserts, to which nobody listens.
+		FetchCooldown: time.Hour, FetchPollInterval: time.Hour,
+	})
+}
+
+// fetched returns the tokens of the jobs that some process has fetched and not settled, and that meet a condition.
+func (s *Queue) fetched(ctx context.Context, condition func(*rivertype.JobRow) bool) (tokens []int64, err error) {
+	for params := river.NewJobListParams().Queues(s.queue).States(rivertype.JobStateRunning).First(jobsPerCall); ; {
+		list, err := s.jobs.JobList(ctx, params)
+		if err != nil {
+			return nil, err
+		}
+		for _, job := range list.Jobs {
+			var args pageArgs
+			if condition(job) && json.Unmarshal(job.EncodedArgs, &args) == nil {
+				tokens = append(tokens, args.Token)
+			}
+		}
+		if len(list.Jobs) < jobsPerCall {
+			return tokens, nil
+		}
+		params = params.After(list.LastCursor)
+	}
+}
+
 // An offer is a job that River has given to this process, and that is not yet a task.
 type offer struct {
-	job  int64
-	host string
-	at   time.Time
+	token int64
+	host  string
+	at    time.Time
 	// notBefore is the host's turn, if that is worth waiting for.
 	notBefore time.Time
 	// settled is closed when River may fetch another job in its place.
 	settled chan struct{}
 }
 
-// work is River's callback. By the time it returns, the job is parked or deleted, so River's own completion,
-// which touches running jobs only, changes nothing. Tasks in hand thus take none of River's fixed number of places.
+// work is River's callback. A job is complete once its offer is leased or gone, so tasks in hand take none of River's
+// fixed number of places. A job that River delivers twice finds nothing to take the second time.
 func (s *Queue) work(_ context.Context, job *river.Job[pageArgs]) error {
-	o := &offer{job: job.ID, host: job.Args.Host, at: time.Now(), settled: make(chan struct{})}
+	o := &offer{token: job.Args.Token, host: job.Args.Host, at: time.Now(), settled: make(chan struct{})}
 	select {
 	case s.offers <- o:
 		s.changed.Send()
@@ -43,23 +85,26 @@ func (s *Queue) work(_ context.Context, job *river.Job[pageArgs]) error {
 	}
 	select {
 	case <-o.settled:
+		return nil
 	case <-s.life.Done():
+		return river.JobSnooze(0)
 	}
-	return nil
 }
 
 // join makes the process a worker, at its first Claim.
 func (s *Queue) join(ctx context.Context) error {
 	context.AfterFunc(ctx, func() { s.leaving.Store(true) })
+	if err := s.prepare(ctx); err != nil {
+		return err
+	}
 	workers := river.NewWorkers()
 	river.AddWorker(workers, river.WorkFunc(s.work))
 	client, err := river.NewClient(riverpgxv5.New(s.pool), &river.Config{
-		ID: s.name, Schema: schemaName, Workers: workers,
-		Queues:   map[string]river.QueueConfig{river.QueueDefault: {MaxWorkers: s.prefetch}},
+		ID: s.name, Schema: s.schema, Workers: workers,
+		Queues:   map[string]river.QueueConfig{s.queue: {MaxWorkers: s.prefetch}},
 		PollOnly: true, FetchPollInterval: pollInterval, FetchCooldown: 2 * time.Millisecond,
-		JobTimeout: -1,
-		// River's leader rescues jobs by their age, which can't tell a slow page from a dead worker. lease.go does it.
-		LeaderElectionDisabled: true,
+		JobTimeout: stuckAfter, RescueStuckJobsAfter: stuckAfter,
+		CompletedJobRetentionPeriod: time.Second, DiscardedJobRetentionPeriod: time.Second,
 		// River would report an outage at every poll. retry reports it once.
 		Logger: slog.New(slog.DiscardHandler),
 	})

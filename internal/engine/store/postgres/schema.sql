@@ -1,5 +1,7 @@
 -- Requests, records and settings are bytea, since jsonb refuses \u0000 and rewrites what it keeps.
 
+-- A named crawl has tables of its own: see tables.go. offers.sql has one more.
+
 -- One row, which every change locks first.
 CREATE TABLE yoink.crawl (
   version    integer NOT NULL,
@@ -10,7 +12,7 @@ CREATE TABLE yoink.crawl (
   done       bigint NOT NULL DEFAULT 0,
   failed     bigint NOT NULL DEFAULT 0,
   queued     bigint NOT NULL DEFAULT 0,
-  in_hand    bigint NOT NULL DEFAULT 0,
+  leased     bigint NOT NULL DEFAULT 0,
   last_entry bigint NOT NULL DEFAULT 0
 );
 
@@ -21,19 +23,18 @@ CREATE TABLE yoink.dropped (
 
 CREATE TABLE yoink.entries (
   id       bigint PRIMARY KEY,
-  job      bigint,               -- the River job that committed it
+  job      bigint,               -- the token of the offer that committed it
   digest   uuid NOT NULL UNIQUE, -- half of the key's SHA-256, since a key can be too long for an index
   depth    integer NOT NULL,
   attempts integer NOT NULL DEFAULT 0,
-  state    smallint NOT NULL,    -- 0 waiting, 1 on offer, 2 in hand or awaiting a retry, 3 done, 4 past the depth limit
+  state    smallint NOT NULL,    -- 0 waiting, 1 has an offer, 3 done, 4 past the depth limit
   host     text NOT NULL,
   key      bytea,                -- dropped when done
   request  bytea,                -- dropped when done
   children bigint[]
 ) WITH (autovacuum_vacuum_scale_factor = 0.02);
 
-CREATE INDEX waiting ON yoink.entries (host, depth, id) WHERE state = 0;
-CREATE INDEX on_offer ON yoink.entries (host) WHERE state = 1;
+CREATE INDEX ON yoink.entries (host, depth, id) WHERE state = 0;
 
 CREATE TABLE yoink.records (
   position bigint PRIMARY KEY,
