@@ -60,6 +60,7 @@ type page struct {
 	Title      string         `json:"title"`
 	Links      []string       `json:"links"`
 	Data       map[string]any `json:"data"`
+	Markdown   string         `json:"markdown"`
 	Error      string         `json:"error"`
 	Incomplete bool           `json:"incomplete"`
 }

@@ -30,7 +30,8 @@ func TestAutoRenderingAgreesWithAlways(t *testing.T) {
 			t.Parallel()
 			s := a.serve(t)
 			job := filepath.Join(t.TempDir(), "job.yaml")
-			writeFile(t, job, "routes:\n  default:\n    follow: [{selector: a}]\n    fields: "+a.fields+"\n")
+			writeFile(t, job, "markdown: true\nfields: {all_links: {selector: a, type: url, all: true}}\n"+
+				"routes:\n  default:\n    follow: [{selector: a}]\n    fields: "+a.fields+"\n")
 			args := append([]string{s.start, "--config", job}, a.flags...)
 
 			always, rendered := crawl(t, append(args, "--render", "always")...)
@@ -39,8 +40,8 @@ func TestAutoRenderingAgreesWithAlways(t *testing.T) {
 			}
 			checkPages(t, s, always)
 			for url, p := range always {
-				if !hasText(p.Data) {
-					t.Errorf("no field has a value at %s, so there is nothing to compare: %v", url, p.Data)
+				if !hasText(p.Data) || p.Markdown == "" {
+					t.Errorf("at %s there is too little to compare: %v %q", url, p.Data, p.Markdown)
 				}
 			}
 			auto, rendered := crawl(t, append(args, "--render", "auto")...)

@@ -44,18 +44,24 @@ routes:
 
 func TestRouteErrors(t *testing.T) {
 	for text, want := range map[string]string{
-		"  a:\n    folow: []":                     `line 3: unknown key "folow" in a route: did you mean "follow"?`,
-		"  a:\n    follow:\n    - selecter: a":    `line 4: unknown key "selecter" in a follow entry: did you mean "selector"?`,
-		"  a: {follow: {depth: 1}}":               "choose from allowed-domains, attribute",
-		"  a: {follow: {css: a, xpath: //a}}":     "only one of selector, css and xpath",
-		"  a: {follow: {limit: -1}}":              "0 or more",
-		"  a: {follow: {keep-fragments: 2}}":      "true or false",
-		"  a: {follow: [a.item]}":                 "such as {selector: a.item}",
-		"  a:\n    follow:\n    -":                "this follow entry is empty",
-		"  a:\n    fields:\n      price: #price":  "line 4: price has no value",
-		"  a: {}\n  a: {}":                        `line 3: duplicate key "a"`,
-		"  - a":                                   "routes takes lines of the form",
-		"  book:\n    follow:\n    - label: boko": `line 4: the label "boko" names no route, and there is no default route: did you mean "book"?`,
+		"  a:\n    folow: []":                    `line 3: unknown key "folow" in a route: did you mean "follow"?`,
+		"  a:\n    follow:\n    - selecter: a":   `line 4: unknown key "selecter" in a follow entry: did you mean "selector"?`,
+		"  a: {follow: {depth: 1}}":              "choose from allowed-domains, attribute",
+		"  a: {follow: {css: a, xpath: //a}}":    "only one of selector, css and xpath",
+		"  a: {follow: {limit: -1}}":             "0 or more",
+		"  a: {follow: {keep-fragments: 2}}":     "true or false",
+		"  a: {follow: [a.item]}":                "such as {selector: a.item}",
+		"  a:\n    follow:\n    -":               "this follow entry is empty",
+		"  a:\n    fields:\n      price: #price": "line 4: price has no value",
+		"  a:\n    fields:\n      b:\n        selector: b\n        fields:\n          c: {type: numbr}": `line 7: field "b.c": "numbr" is not a type`,
+		"  a: {fields: {b: {selecter: b}}}":                     `unknown key "selecter" in a field: did you mean "selector"?`,
+		"  a: {fields: &f {b: {selector: b, fields: *f}}}":      "too large or too deep",
+		"  a:\n    steps:\n    - press: Tab\n    - fill: input": "line 5: this step needs a value",
+		"  a: {steps: [{click: a, with: b}]}":                   "with goes with fill and select",
+		"  a: {steps: [{fill: a, with: '${SECRET}'}]}":          "only those of login",
+		"  a: {}\n  a: {}":                                      `line 3: duplicate key "a"`,
+		"  - a":                                                 "routes takes lines of the form",
+		"  book:\n    follow:\n    - label: boko":               `line 4: the label "boko" names no route, and there is no default route: did you mean "book"?`,
 	} {
 		_, _, err := apply(t, "routes:\n"+text, nil)
 		wantError(t, err, want)
@@ -65,5 +71,16 @@ func TestRouteErrors(t *testing.T) {
 func TestTheDefaultRouteTakesAnyLabel(t *testing.T) {
 	if _, _, err := apply(t, "routes: {default: {follow: {label: other}}}", nil); err != nil {
 		t.Error(err)
+	}
+}
+
+func TestLoginFillsInItsVariables(t *testing.T) {
+	_, file, err := apply(t, "login:\n  url: ${SITE}/in\n  until: b\n  steps: [{fill: a, with: '$x $${A} ${A}'}, {script: '`${A}`'}]", nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	login, err := file.Login(func(name string) (string, bool) { return "${" + name + "!}", true })
+	if got := login.URL + login.Steps[0].With + login.Steps[1].Script; err != nil || got != "${SITE!}/in$x ${A} ${A!}`${A}`" {
+		t.Errorf("got %s, %v", got, err)
 	}
 }

@@ -44,6 +44,11 @@ type treeBuilder struct {
 
 // build adds a frame's nodes to root, which is at the given depth.
 func (b *treeBuilder) build(root *html.Node, frame Frame, depth int) {
+	// A selector such as body also matches in a tracker's hidden frame, which nobody has meant to choose.
+	unseen := false
+	for n := root; n != nil; n = n.Parent {
+		unseen = unseen || element.Has(n, HiddenMark)
+	}
 	open := []*html.Node{root}
 	for _, token := range frame.Tokens {
 		current, parent := open[len(open)-1], open[max(0, min(len(open)-1, deepest-depth))]
@@ -60,7 +65,9 @@ func (b *treeBuilder) build(root *html.Node, frame Frame, depth int) {
 			open = append(open, n)
 		case '=':
 			name, value, _ := strings.Cut(rest, " ")
-			current.Attr, b.found = append(current.Attr, html.Attribute{Key: name, Val: value}), b.found || name == ContentMark
+			if name != ContentMark || !unseen {
+				current.Attr, b.found = append(current.Attr, html.Attribute{Key: name, Val: value}), b.found || name == ContentMark
+			}
 		case '\'':
 			// Frameworks write one run of text as several nodes, which a parser would have joined.
 			if last := parent.LastChild; last != nil && last.Type == html.TextNode && len(last.Data) < 1<<16 {
