@@ -15,7 +15,7 @@ import (
 type options struct {
 	seeds, first       uint64
 	parallel, products int
-	store, binary      string
+	store, binary, dir string
 	longest, timeout   time.Duration
 }
 

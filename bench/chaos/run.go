@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -21,7 +22,6 @@ import (
 // A campaign holds what the seeds share.
 type campaign struct {
 	options
-	dir         string
 	shop        *shop.Shop
 	postgres    *testpg.Server
 	undisturbed []trial.Record
@@ -33,7 +33,8 @@ func run(ctx context.Context, o options) error {
 		return err
 	}
 	// The folder stays until the next run, for the logs and records of the seeds that differ.
-	c := &campaign{options: o, dir: w.Path(".cache/chaos")}
+	o.dir = cmp.Or(o.dir, w.Path(".cache/chaos"))
+	c := &campaign{options: o}
 	if err := errors.Join(os.RemoveAll(c.dir), os.MkdirAll(c.dir, 0o755)); err != nil {
 		return err
 	}
