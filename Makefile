@@ -24,6 +24,7 @@ demo-crawl: build
 test:
 	@scripts/setup.sh browser node xvfb postgres pgbouncer cc
 	CGO_ENABLED=1 go test -race -p 2 -timeout 14m ./...
+	@CGO_ENABLED=1 scripts/test-full-chrome.sh -race
 
 test-fast:
 	@scripts/test-fast.sh

@@ -25,6 +25,7 @@ type savedCookies struct {
 type cookieQueue struct {
 	store.Queue
 	mu      sync.Mutex
+	jar     *identity.Jar
 	changes *identity.Watch
 	unsaved map[string][]byte
 }
@@ -52,7 +53,7 @@ func keepCookies(ctx context.Context, queue store.Queue, jar *identity.Jar) (sto
 		jar.Add(given)
 	}
 	row, err := encode(now)
-	return &cookieQueue{Queue: queue, changes: jar.Watch(), unsaved: map[string][]byte{"": row}}, err
+	return &cookieQueue{Queue: queue, jar: jar, changes: jar.Watch(), unsaved: map[string][]byte{"": row}}, err
 }
 
 // Commit holds the lock, so that changes reach the file in their order. A file takes one commit at a time anyway.
@@ -61,7 +62,8 @@ func (q *cookieQueue) Commit(ctx context.Context, task *store.Task, result store
 	defer q.mu.Unlock()
 	for _, cookie := range q.changes.Take() {
 		name := fmt.Sprintf("%q", identity.IDOf(cookie))
-		if q.unsaved[name] = nil; !identity.Expired(cookie) {
+		// A checkpoint holds no header, so a pasted cookie stays out.
+		if q.unsaved[name] = nil; !identity.Expired(cookie) && !q.jar.IsSeed(cookie) {
 			q.unsaved[name], _ = encode(cookie) // plain data
 		}
 	}

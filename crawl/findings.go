@@ -19,11 +19,12 @@ import (
 
 // The reasons for which a crawl drops links, beyond those of package extract.
 const (
-	ReasonRobots  extract.Reason = "robots"  // robots.txt forbids it
-	ReasonDepth   extract.Reason = "depth"   // it is past MaxDepth
-	ReasonPrivate extract.Reason = "private" // it leads from a public site to a private address
-	ReasonLogout  extract.Reason = "logout"  // it would end the crawl's login
-	ReasonTrap    extract.Reason = "trap"    // it is very long, or repeats a path segment
+	ReasonRobots   extract.Reason = "robots"   // robots.txt forbids it
+	ReasonDepth    extract.Reason = "depth"    // it is past MaxDepth
+	ReasonPrivate  extract.Reason = "private"  // it leads from a public site to a private address
+	ReasonLogout   extract.Reason = "logout"   // it would end the crawl's login
+	ReasonNofollow extract.Reason = "nofollow" // the link or its page asks not to be followed
+	ReasonTrap     extract.Reason = "trap"     // it is very long, or repeats a path segment
 )
 
 // A queued is a Request as the store holds it.
@@ -76,10 +77,11 @@ type findings struct {
 	lack   error
 	faults []*fetch.RequestError
 	// signIn is set if the page asks for a login, and redirected if it was sent elsewhere for that.
-	signIn     error
-	redirected bool
-	textLength int
-	witness    pageload.Witness
+	signIn       error
+	redirected   bool
+	textLength   int
+	maybeSitemap bool
+	witness      pageload.Witness
 }
 
 // found is a batch of entries, and their URLs.

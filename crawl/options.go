@@ -62,7 +62,9 @@ type Options struct {
 	// The default is 10 minutes, or ten times Load.Browser.Timeout if that is more.
 	HandlerTimeout time.Duration
 	IgnoreRobots   bool
-	Load           load.Options
+	// ObeyNofollow keeps EnqueueLinks from following what rel, a robots meta element or X-Robots-Tag marks as nofollow.
+	ObeyNofollow bool
+	Load         load.Options
 
 	// SaveHTML fills Record.HTML, and Explain fills Record.Dropped.
 	SaveHTML, Explain bool

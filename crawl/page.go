@@ -130,7 +130,10 @@ func (p *Page) EnqueueLinks(ctx context.Context, opts extract.Options) error {
 	}
 	batch := found{Batch: store.Batch{Limit: opts.Limit}}
 	opts.Limit = 0
-	opts = p.observed(opts)
+	opts, err := p.withoutNofollow(ctx, p.observed(opts))
+	if err != nil {
+		return err
+	}
 	fresh := 0
 	source := linkSource{p, func() bool { return batch.Limit == 0 || fresh < batch.Limit }}
 	for request, err := range extract.All(ctx, source, opts) {

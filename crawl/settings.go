@@ -31,6 +31,7 @@ type settings struct {
 	Sitemap       bool                    `json:"sitemap"`
 	AllowPrivate  bool                    `json:"allow_private"`
 	IgnoreRobots  bool                    `json:"ignore_robots"`
+	ObeyNofollow  bool                    `json:"obey_nofollow"`
 	Job           map[string]string       `json:"job"`
 	Markdown      bool                    `json:"markdown"`
 	Content       string                  `json:"content"`
@@ -63,7 +64,7 @@ func settingsOf(o Options, start []*extract.Request) settings {
 	b := o.Load.Browser
 	s := settings{
 		KeyVersion: extract.KeyVersion, Strategy: o.Strategy, KeepFragments: o.KeepFragments, Sitemap: o.Sitemap,
-		AllowPrivate: o.AllowPrivate, IgnoreRobots: o.IgnoreRobots, Job: o.Job,
+		AllowPrivate: o.AllowPrivate, IgnoreRobots: o.IgnoreRobots, ObeyNofollow: o.ObeyNofollow, Job: o.Job,
 		MaxWait: o.MaxWait, HasHandlers: o.Router.Default != nil || len(o.Router.Routes)+len(o.Router.Specs) > 0 || !reflect.ValueOf(o.Router.DefaultSpec).IsZero(),
 		Markdown: o.Markdown, Content: o.Content, Without: o.Without, Fields: o.Fields,
 		Download: o.Download, DownloadDir: o.DownloadDir, MaxDownloadSize: o.MaxDownloadSize,
@@ -86,7 +87,7 @@ func (s settings) applyTo(o *Options) {
 	b.Timeout, b.WaitFor, b.Scroll, b.Click, b.Explore = s.Timeout, s.WaitFor, s.Scroll, s.Click, s.Explore
 	o.Markdown, o.Content, o.Without, o.Fields = s.Markdown, s.Content, s.Without, s.Fields
 	o.Download, o.DownloadDir, o.MaxDownloadSize = s.Download, s.DownloadDir, s.MaxDownloadSize
-	o.MaxWait = cmp.Or(s.MaxWait, o.MaxWait)
+	o.MaxWait, o.ObeyNofollow = cmp.Or(s.MaxWait, o.MaxWait), s.ObeyNofollow
 	b.Identity.UserAgent, b.Identity.Insecure = s.UserAgent, s.Insecure
 }
 
@@ -117,7 +118,7 @@ func (s settings) scope(maxDepth int) map[string]string {
 	scope := map[string]string{
 		"the start URLs": fmt.Sprint(s.Start), "Options.MaxDepth": "none", "Options.Strategy": string(s.Strategy),
 		"Options.KeepFragments": fmt.Sprint(s.KeepFragments), "Options.Sitemap": fmt.Sprint(s.Sitemap),
-		"Options.AllowPrivate": fmt.Sprint(s.AllowPrivate), "Options.IgnoreRobots": fmt.Sprint(s.IgnoreRobots),
+		"Options.AllowPrivate": fmt.Sprint(s.AllowPrivate), "Options.IgnoreRobots": fmt.Sprint(s.IgnoreRobots), "Options.ObeyNofollow": fmt.Sprint(s.ObeyNofollow),
 		"Options.Markdown": fmt.Sprint(s.Markdown), "Options.Content": s.Content, "Options.Without": s.Without,
 		"Options.Download": strings.Join(s.Download, " "),
 	}

@@ -5,6 +5,8 @@ import (
 	"cmp"
 	"context"
 	"net/http"
+	"regexp"
+	"strings"
 
 	"github.com/yoink-browser/yoink/extract"
 	"github.com/yoink-browser/yoink/internal/engine/fetch"
@@ -28,6 +30,23 @@ func (s *step) findSitemaps(ctx context.Context, out *findings) {
 	for _, location := range locations {
 		s.addSitemap(ctx, &batch, location, weburl.Origin(home), home)
 	}
+	out.found = append(out.found, batch)
+}
+
+// sitemapFile matches the media type or the name of a file that may be a sitemap or a feed.
+var sitemapFile = regexp.MustCompile(`^(application|text)/((rss|atom|rdf)\+)?xml|\.xml(\.gz)?$`)
+
+// maybeSitemap reports whether a response that is no page should be read as a sitemap, if it is a start.
+func (s *step) maybeSitemap(response *fetch.Exchange) bool {
+	mediaType := response.Header.Get("Content-Type")
+	return sitemapFile.MatchString(mediaType) || sitemapFile.MatchString(weburl.Split(response.URL).Path) ||
+		s.options.Sitemap && (strings.HasPrefix(mediaType, "text/plain") || strings.Contains(mediaType, "gzip"))
+}
+
+// startAtSitemap queues a start once more, to be read as a sitemap.
+func (s *step) startAtSitemap(ctx context.Context, out *findings) {
+	batch, url := found{Batch: store.Batch{Aside: true}}, out.record.FinalURL
+	s.addSitemap(ctx, &batch, url, url, url)
 	out.found = append(out.found, batch)
 }
 

@@ -86,7 +86,9 @@ func (s *step) take(ctx context.Context, job pipeline.Job) pipeline.Outcome {
 		out.fail(err)
 	}
 	// A start that is redone after an outage brings its sitemaps then.
-	if e.Start && s.options.Sitemap && !fetch.MayBeOutage(err) {
+	if e.Start && err == nil && out.maybeSitemap {
+		s.startAtSitemap(ctx, out)
+	} else if e.Start && s.options.Sitemap && !fetch.MayBeOutage(err) {
 		s.findSitemaps(ctx, out)
 	}
 	return pipeline.Outcome{
@@ -143,6 +145,7 @@ func (s *step) read(ctx context.Context, page *Page) error {
 		return fetch.NewStatusError(response.Status, response.Header)
 	}
 	if !loaded.IsHTML() {
+		out.maybeSitemap = s.maybeSitemap(response)
 		return nil
 	}
 	if err := s.perform(ctx, page); err != nil {

@@ -1,7 +1,9 @@
 package load_test
 
 import (
+	"cmp"
 	"context"
+	"crypto/rand"
 	"fmt"
 	"net/http"
 	"strconv"
@@ -40,6 +42,31 @@ func serverShop(script string, extra func(n int) string) Pages {
 			return fmt.Sprintf(`<title>%d</title><h1>%d</h1><a href=/>Home</a>%s<script src=/boot.js></script>`, n, n, extra(n))
 		})}
 }
+
+// hydratedShop is drawn by the server, hands each page's state to its code, and has a router. boot runs on a full load alone.
+func hydratedShop(boot string, state func(n int) string) Pages {
+	pages := serverShop(`onpopstate = async () => {
+		const next = new DOMParser().parseFromString(await (await fetch(location.pathname + "?view")).text(), "text/html");
+		document.title = next.title;
+		document.body.replaceChildren(...next.querySelectorAll("h1, a:not(.server)"));
+	};
+	const link = (href) => document.body.append(Object.assign(document.createElement("a"), {href}));`+boot, state)
+	for n := range products {
+		pages[fmt.Sprint("/more/", n)] = map[int]string{33: "//away.test"}[n] + " "
+	}
+	return pages
+}
+
+func numbered(n int) string { return fmt.Sprintf("<script>state = {id: %d}</script>", n+1) }
+
+// rare gives one page the markup.
+func rare(markup, others string) func(int) string {
+	return func(n int) string {
+		return strings.ReplaceAll(cmp.Or(map[int]string{13: markup}[n], others), "N", strconv.Itoa(n+1))
+	}
+}
+
+const fetchMore = `fetch("/more/" + n).then((r) => r.text()).then((href) => href.trim() && link(href.trim()))`
 
 func nothingExtra(int) string { return "" }
 
@@ -82,23 +109,30 @@ func TestShortcutsGiveWhatFullLoadsDo(t *testing.T) {
 		// mostly is the way in which most pages should be read, if any.
 		mostly string
 	}{
-		"history routes":                  {shop("", ""), "in-app"},
-		"hash routes":                     {shop("#", ""), "in-app"},
-		"a router that only takes clicks": {shop("", `onpopstate = null; document.onclick = (e) => { e.preventDefault(); history.pushState(null, "", e.target.href); route() }`), "in-app"},
-		"an app with no router":           {shop("", `onpopstate = null`), "load"},
-		"one title for every route":       {shop("", `if (!window.titled) document.title = window.titled = "Shop"; else document.title = "Shop"`), "in-app"},
-		"a timer that does nothing":       {shop("", `setTimeout(() => {}, 100)`), "in-app"},
-		"a rare timer of an odd length":   {shop("", `setTimeout(() => {}, 101 + +n); if (n == 33) setTimeout(() => link(`+away+`, view), 134)`), "in-app"},
-		"a rare timer that draws":         {shop("", `setTimeout(() => {}, 100); if (n == 33) setTimeout(() => link(`+away+`, view), 100)`), "in-app"},
-		"a rare request that draws":       {shop("", `if (n == 33) get("/api?more").then(() => link(`+away+`, view))`), "in-app"},
-		"a timer that starts to draw":     {shop("", `setTimeout(() => n > 20 && link(`+away+`, view), 300)`), ""},
-		"one timer that draws once":       {shop("", `setTimeout(() => n == 33 && link(`+away+`, view), 300)`), ""},
-		"a route that leaves a link":      {shop("", `if (n == 20) link(`+away+`)`), ""},
-		"a route that redirects":          {shop("", `if (n == 20) location = "/p/21?moved"`), ""},
-		"data that is cached wrongly":     {shop("", `view.firstChild.textContent = window.first ??= n`), ""},
-		"a script that draws nothing":     {serverShop("", nothingExtra), "http"},
-		"a script that starts to draw":    {serverShop(`if (n > 20) document.write("<a href=//away.test>x</a>")`, nothingExtra), ""},
-		"a script that changes a field":   {serverShop(`document.querySelector("h1").append(" left")`, nothingExtra), "load"},
+		"history routes":                    {shop("", ""), "in-app"},
+		"hash routes":                       {shop("#", ""), "in-app"},
+		"a router that only takes clicks":   {shop("", `onpopstate = null; document.onclick = (e) => { e.preventDefault(); history.pushState(null, "", e.target.href); route() }`), "in-app"},
+		"an app with no router":             {shop("", `onpopstate = null`), "load"},
+		"one title for every route":         {shop("", `if (!window.titled) document.title = window.titled = "Shop"; else document.title = "Shop"`), "in-app"},
+		"a timer that does nothing":         {shop("", `setTimeout(() => {}, 100)`), "in-app"},
+		"a rare timer of an odd length":     {shop("", `setTimeout(() => {}, 101 + +n); if (n == 33) setTimeout(() => link(`+away+`, view), 134)`), "in-app"},
+		"a rare timer that draws":           {shop("", `setTimeout(() => {}, 100); if (n == 33) setTimeout(() => link(`+away+`, view), 100)`), "in-app"},
+		"a rare request that draws":         {shop("", `if (n == 33) get("/api?more").then(() => link(`+away+`, view))`), "in-app"},
+		"a timer that starts to draw":       {shop("", `setTimeout(() => n > 20 && link(`+away+`, view), 300)`), ""},
+		"one timer that draws once":         {shop("", `setTimeout(() => n == 33 && link(`+away+`, view), 300)`), ""},
+		"a route that leaves a link":        {shop("", `if (n == 20) link(`+away+`)`), ""},
+		"a route that redirects":            {shop("", `if (n == 20) location = "/p/21?moved"`), ""},
+		"data that is cached wrongly":       {shop("", `view.firstChild.textContent = window.first ??= n`), ""},
+		"state on every page":               {hydratedShop("", numbered), "in-app"},
+		"a link that only the server draws": {hydratedShop("", rare(`<script>s = N</script><a class=server href=//away.test></a>`, `<script>s = N</script>`)), ""},
+		"state that only a load draws":      {hydratedShop(`if (s.more) link(s.more)`, rare(`<script>s = {id: N, more: "//away.test"}</script>`, `<script>s = {id: N, more: null}</script>`)), ""},
+		"data that only a load fetches":     {hydratedShop(fetchMore, numbered), "load"},
+		"data that is empty on the samples": {hydratedShop("onpopstate = null;"+fetchMore, nothingExtra), "load"},
+		"a rare attribute":                  {hydratedShop(`onpopstate = null; if (m.dataset.to) link(m.dataset.to)`, rare(`<p id=m data-to=//away.test>`, `<p id=m data-to="">`)), ""},
+		"a beacon and a token":              {serverShop(`fetch("/", {method: "POST", body: n})`, func(int) string { return `<script>csrf = "` + rand.Text() + `"</script>` }), "http"},
+		"a script that draws nothing":       {serverShop("", nothingExtra), "http"},
+		"a script that starts to draw":      {serverShop(`if (n > 20) document.write("<a href=//away.test>x</a>")`, nothingExtra), ""},
+		"a script that changes a field":     {serverShop(`document.querySelector("h1").append(" left")`, nothingExtra), "load"},
 		"a rare place for the script to fill": {serverShop(`if (window.reviews) reviews.innerHTML = "<a href=//away.test>x</a>"`, func(n int) string {
 			return map[int]string{13: "<div id=reviews></div>"}[n]
 		}), ""},

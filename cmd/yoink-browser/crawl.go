@@ -70,6 +70,7 @@ func (a *app) crawlCommand() *cobra.Command {
 	defineConcurrency(command, &o.Concurrency)
 	inGroup(command, "Manners", func(flags *pflag.FlagSet) {
 		flags.BoolVar(&o.IgnoreRobots, "ignore-robots", false, "do not obey robots.txt")
+		flags.BoolVar(&o.ObeyNofollow, "obey-nofollow", false, "do not follow links that rel, meta robots or X-Robots-Tag marks as nofollow")
 		flags.Float64Var(&o.Rate, "rate", 0, "the most pages a second from one host (default no limit)")
 		flags.IntVar(&f.retries, "retries", crawl.DefaultRetries, "further attempts after a network fault, 408, 429 or 5xx")
 		o.MaxWait = crawl.DefaultMaxWait
@@ -132,7 +133,7 @@ func (f *crawlFlags) jobOptions(a *app, flags *pflag.FlagSet, args []string) (op
 		}
 		opts.Follow.Strategy = string(filters.All)
 	}
-	if opts.Crawl.Load, err = f.page.options(); err != nil {
+	if opts.Crawl.Load, err = f.page.options(a.console.Log); err != nil {
 		return opts, err
 	}
 	opts.Targets, err = f.targets(a, args)

@@ -29,7 +29,7 @@ func (a *app) extract(command *cobra.Command, args []string, f *runFlags) (err e
 	if opts.Follow, err = f.links.follow(command.Flags()); err != nil {
 		return err
 	}
-	if opts.Load, err = f.page.options(); err != nil {
+	if opts.Load, err = f.page.options(a.console.Log); err != nil {
 		return err
 	}
 	if opts.Targets, err = f.targets(a, args); err != nil {

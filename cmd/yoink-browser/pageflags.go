@@ -1,6 +1,7 @@
 package main
 
 import (
+	"log/slog"
 	"net/http"
 	"strings"
 	"time"
@@ -78,7 +79,7 @@ func (f *pageFlags) defineBrowser(command *cobra.Command) {
 	})
 }
 
-func (f *pageFlags) options() (load.Options, error) {
+func (f *pageFlags) options(log *slog.Logger) (load.Options, error) {
 	opts := load.Options{Render: load.Render(f.render), MaxPageSize: int64(f.maxPageSize), Browser: f.browser}
 	opts.Browser.Timeout = time.Duration(f.timeout)
 	opts.Browser.Identity.Headers = http.Header{}
@@ -89,6 +90,9 @@ func (f *pageFlags) options() (load.Options, error) {
 			return opts, usage.Errorf("--header number %d is not a header: write 'Name: value'", i+1)
 		}
 		opts.Browser.Identity.Headers.Add(name, strings.TrimSpace(value))
+	}
+	if opts.Browser.Identity.Headers.Get("Host") != "" && opts.Render != load.Never {
+		log.Warn("a browser can't send another Host, so the page's own requests keep the URL's: crawl that name with --render always and --browser-arg='--host-resolver-rules=MAP name address'")
 	}
 	return opts, nil
 }

@@ -5,6 +5,8 @@ package main
 import (
 	"encoding/json"
 	"net/http"
+	"net/http/httputil"
+	"net/url"
 	"os/exec"
 	"slices"
 	"sync"
@@ -66,4 +68,18 @@ func TestARemoteBrowserIsRejoinedAndLeftAsItWas(t *testing.T) {
 	startChromium(t, port)
 	(<-ended).want(t, 0, " 0 failed").wantLines(t, site.URL+"/", site.URL+"/a", site.URL+"/b")
 	await(t, "our tabs to go", func() bool { tabs := tabsAt(port); return len(tabs) == 1 && tabs[0].URL == "about:blank" })
+}
+
+func TestABrowserURLKeepsItsPathAndToken(t *testing.T) {
+	port := freePort(t)
+	startChromium(t, port)
+	chromium := &httputil.ReverseProxy{Rewrite: func(r *httputil.ProxyRequest) { r.SetURL(&url.URL{Scheme: "http", Host: "127.0.0.1:" + port}) }}
+	gateway := New(t, Pages{"*": By(func(r *http.Request) any {
+		if r.FormValue("token") != "t" {
+			return nil
+		}
+		return http.HandlerFunc(http.StripPrefix("/pool/1", chromium).ServeHTTP)
+	})})
+	site := New(t, Pages{"/": App("", `link("/a")`)})
+	call(t, "extract", site.URL, "--browser-url", gateway.URL+"/pool/1?token=t", "-f", "urls").want(t, 0, "1 link").wantLines(t, site.URL+"/a")
 }

@@ -47,7 +47,7 @@ func (a *app) scrapeCommand() *cobra.Command {
 func (a *app) scrape(command *cobra.Command, args []string, f *scrapeFlags) (err error) {
 	opts := f.options
 	opts.Stdin, opts.Routes, opts.Strict, opts.Scraper.Retries = a.stdin, a.job.Routes, f.strict, &f.retries
-	if opts.Scraper.Load, err = f.page.options(); err != nil {
+	if opts.Scraper.Load, err = f.page.options(a.console.Log); err != nil {
 		return err
 	}
 	if opts.Targets, err = f.targets(a, args); err != nil {

@@ -19,7 +19,7 @@ func (a *app) workerCommand() *cobra.Command {
 		Example: "  yoink-browser worker --checkpoint postgres://yoink@localhost/crawl",
 		Args:    cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) (err error) {
-			if opts.Crawl.Load, err = page.options(); err != nil {
+			if opts.Crawl.Load, err = page.options(a.console.Log); err != nil {
 				return err
 			}
 			if opts.Crawl.Login, err = a.job.Login(a.lookupEnv); err != nil {

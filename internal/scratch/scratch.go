@@ -4,6 +4,7 @@ package scratch
 import (
 	"os"
 	"path/filepath"
+	"runtime"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -21,9 +22,24 @@ type Dir struct {
 }
 
 // New removes the folders of dead runs, and makes one.
-func New() (*Dir, error) {
-	sweep()
-	path, err := os.MkdirTemp("", prefix)
+func New() (*Dir, error) { return newIn(os.TempDir()) }
+
+// longestSocketParent leaves room for our folder and Chromium's, within the 108 bytes of a socket's path.
+const longestSocketParent = 40
+
+// NewForSockets is New for a folder that must have a short path. Under a long TMPDIR it is made in /tmp.
+func NewForSockets() (*Dir, error) {
+	if runtime.GOOS == "linux" && len(os.TempDir()) > longestSocketParent {
+		if dir, err := newIn("/tmp"); err == nil {
+			return dir, nil
+		}
+	}
+	return New()
+}
+
+func newIn(parent string) (*Dir, error) {
+	sweep(parent)
+	path, err := os.MkdirTemp(parent, prefix)
 	if err != nil {
 		return nil, err
 	}
@@ -44,8 +60,8 @@ func (d *Dir) Remove() {
 	}
 }
 
-func sweep() {
-	locks, _ := filepath.Glob(filepath.Join(os.TempDir(), prefix+"*", lockName))
+func sweep(parent string) {
+	locks, _ := filepath.Glob(filepath.Join(parent, prefix+"*", lockName))
 	for _, path := range locks {
 		// A new lock file may not have been locked yet.
 		if info, err := os.Lstat(path); err != nil || time.Since(info.ModTime()) < time.Second {

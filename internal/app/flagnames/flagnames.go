@@ -36,6 +36,7 @@ var flags = map[string]string{
 	"Options.Name":               "--name",
 	"Options.CheckpointInterval": "--checkpoint-interval",
 	"Options.MaxWait":            "--max-wait",
+	"Options.ObeyNofollow":       "--obey-nofollow",
 	"Options.Path":               "--browser",
 	"Options.Rate":               "--rate",
 	"Options.RemoteURL":          "--browser-url",

@@ -81,7 +81,7 @@ func TestABriefWaitRunsItsTimersEarlyInChromium(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			tr := newTour(t, test.script)
-			got, report := tr.visit("rare", live.Plan{Move: true, Skip: tr.fruitless})
+			got, report := tr.visit("rare", live.Plan{Mover: "history", Skip: tr.fruitless})
 			if !report.Moved || !slices.Equal(got, test.want) {
 				t.Errorf("links = %v, want %v; moved: %v", got, test.want, report.Moved)
 			}
@@ -89,7 +89,7 @@ func TestABriefWaitRunsItsTimersEarlyInChromium(t *testing.T) {
 			if len(report.Misjudged) > 0 && !test.misjudged {
 				t.Errorf("misjudged = %v, want none", report.Misjudged)
 			}
-			if got, report := tr.visit("next", live.Plan{Move: true}); !report.Moved || slices.Contains(got, "/late") {
+			if got, report := tr.visit("next", live.Plan{Mover: "history"}); !report.Moved || slices.Contains(got, "/late") {
 				t.Errorf("the next route has %v; moved: %v", got, report.Moved)
 			}
 		})
@@ -99,13 +99,13 @@ func TestABriefWaitRunsItsTimersEarlyInChromium(t *testing.T) {
 func TestAFullWaitDoesNotMoveAnAppWithWorkLeftOverInChromium(t *testing.T) {
 	t.Parallel()
 	tr := newTour(t, `const id = setInterval(() => route == "rare" ? link("/late", view) : clearInterval(id), 1000)`)
-	if _, report := tr.visit("rare", live.Plan{Move: true, Skip: tr.fruitless}); !report.Moved {
+	if _, report := tr.visit("rare", live.Plan{Mover: "history", Skip: tr.fruitless}); !report.Moved {
 		t.Fatal("the brief wait did not move the app")
 	}
-	if got, report := tr.visit("next", live.Plan{Move: true}); report.Moved || !slices.Equal(got, []string{"/home"}) {
+	if got, report := tr.visit("next", live.Plan{Mover: "history"}); report.Moved || !slices.Equal(got, []string{"/home"}) {
 		t.Errorf("the next route has %v; moved: %v", got, report.Moved)
 	}
-	if _, report := tr.visit("last", live.Plan{Move: true}); !report.Moved {
+	if _, report := tr.visit("last", live.Plan{Mover: "history"}); !report.Moved {
 		t.Error("the app was not moved after it had been loaded anew")
 	}
 }

@@ -168,6 +168,7 @@ func (c *Client) send(ctx context.Context, hop Request) (*http.Response, error) 
 	for name, values := range hop.Headers {
 		request.Header[http.CanonicalHeaderKey(name)] = values
 	}
+	request.Host = cmp.Or(request.Header.Get("Host"), request.Host)
 	request.Header.Set("Accept-Encoding", "gzip")
 	transport := c.anywhere
 	if hop.Guard.PublicOnly {

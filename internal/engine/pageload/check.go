@@ -22,9 +22,11 @@ func (p *Page) Conclude(ctx context.Context, err error) (Verdict, error) {
 		p.endTrial(p.judgeTrial(ctx, err))
 	}
 	p.noteWorking()
-	if guess := p.guess; err == nil && guess != nil && guess.BeginCheck(p.features, p.snapshot.isBlank()) {
-		err = p.check(ctx)
-		guess.EndCheck(p.features, err == nil && !p.refuted)
+	if guess := p.guess; err == nil && guess != nil {
+		if check := guess.BeginCheck(p.features, p.snapshot.isBlank()); check != nil {
+			err = p.compare(ctx, check.Foreseen)
+			guess.EndCheck(check, err == nil && !p.refuted)
+		}
 	}
 	switch {
 	case p.lost:
@@ -33,7 +35,7 @@ func (p *Page) Conclude(ctx context.Context, err error) (Verdict, error) {
 		// The reader may have failed for want of what the shortcut missed.
 		return Verdict{Redo: p.plan.Document}, nil
 	case p.guess != nil:
-		return Verdict{Hold: &Hold{Document: p.plan.Document, Guess: *p.guess, Snapshot: p.snapshot, app: p.plan.App}}, nil
+		return Verdict{Hold: &Hold{Document: p.plan.Document, Guess: *p.guess, Snapshot: p.snapshot, app: p.plan.App, moveInputs: p.moveInputs}}, nil
 	}
 	return Verdict{}, err
 }
@@ -43,7 +45,7 @@ func (p *Page) judgeTrial(ctx context.Context, readErr error) shortcut.Finding {
 	if p.lost || p.Fault() != nil {
 		return shortcut.Inconclusive
 	}
-	if readErr != nil || p.snapshot == nil || p.snapshot.isBlank() || p.live.Report.Navigated {
+	if readErr != nil || p.snapshot == nil || p.snapshot.isBlank() || p.live.Report.Navigated || p.fetchedData() {
 		return shortcut.Differed
 	}
 	plain := &Page{loader: p.loader, mount: p.mount, plan: p.plan, document: p.document}
@@ -55,9 +57,14 @@ func (p *Page) judgeTrial(ctx context.Context, readErr error) shortcut.Finding {
 }
 
 func (p *Page) endTrial(finding shortcut.Finding) {
-	if p.trial != nil {
-		p.site.EndTrial(*p.trial, p.plan.App, p.activity.Mounts, finding)
+	if p.trial == nil {
+		return
 	}
+	result := shortcut.Trial{Finding: finding}
+	if finding == shortcut.Agreed {
+		result.Features, result.Inputs = p.plainFeatures(), p.otherInputs()
+	}
+	p.site.EndTrial(*p.trial, p.shell(), result)
 }
 
 // Check loads a held page in full, and reports whether that agrees with its Snapshot.
@@ -65,25 +72,43 @@ func (l *Loader) Check(ctx context.Context, v Visit, hold *Hold) bool {
 	p := l.newPage(v, l.folder)
 	defer p.Close()
 	p.plan.URL, p.plan.Document, p.plan.App = hold.Document.URL, hold.Document, hold.app
-	p.site, p.guess, p.snapshot = hold.Guess.Site, &hold.Guess, hold.Snapshot
+	p.site, p.guess, p.snapshot, p.moveInputs = hold.Guess.Site, &hold.Guess, hold.Snapshot, hold.moveInputs
 	return p.check(ctx) == nil && !p.refuted
 }
 
 // check loads a guessed page in full, and compares what has been read from the guess.
-func (p *Page) check(ctx context.Context) error {
-	if err := p.renderAndLearn(ctx); err != nil {
-		return p.note(err)
+func (p *Page) check(ctx context.Context) error { return p.compare(ctx, false) }
+
+// compare is check. With foreseen, a disagreement leaves the shortcut to the other pages.
+func (p *Page) compare(ctx context.Context, foreseen bool) error {
+	agreed, err := p.loadAgrees(ctx)
+	// One answer that was wrong, with nothing to show for it, must not end a shortcut.
+	if err == nil && !agreed && !foreseen && p.Fault() == nil {
+		agreed, err = p.loadAgrees(ctx)
 	}
-	agreed, err := p.snapshot.agreesWith(ctx, p)
 	if err != nil {
 		return p.note(err)
 	}
 	// A full load that lacks a request shows nothing about the shortcut.
 	if p.Fault() != nil {
 		agreed = false
-	} else if !agreed {
+	} else if !agreed && !foreseen {
 		p.guess.Refute()
+	}
+	if agreed {
+		p.site.NoteInputs(p.ownInputs())
 	}
 	p.guess, p.snapshot, p.refuted = nil, nil, !agreed
 	return nil
+}
+
+// loadAgrees reports whether a full load gives the guess's Snapshot, from no more inputs than the guess had.
+func (p *Page) loadAgrees(ctx context.Context) (bool, error) {
+	if err := p.renderAndLearn(ctx); err != nil {
+		return false, err
+	}
+	if p.guess.Way == shortcut.HTTP && p.fetchedData() || p.guess.Way == shortcut.InApp && p.site.MoveLacksInput(p.moveInputs, p.ownInputs()) {
+		return false, nil
+	}
+	return p.snapshot.agreesWith(ctx, p)
 }

@@ -3,7 +3,6 @@ package pageload
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"fmt"
 	"slices"
 
@@ -19,8 +18,9 @@ type Hold struct {
 	Guess    shortcut.Guess
 	Snapshot *Snapshot
 	// Without a Snapshot, the page has not been read. It waits for the trial of its template.
-	Template shortcut.Template
-	app      string
+	Template   shortcut.Template
+	app        string
+	moveInputs []string
 }
 
 // Open returns a page, by a shortcut if there is evidence for one, or else a Hold that has no Snapshot.
@@ -51,10 +51,12 @@ func (p *Page) openCheaply(ctx context.Context, label string) (*Hold, error) {
 		known, _, _ := p.loader.sites.PeekOrAdd(origin, fresh)
 		p.site = cmp.Or(known, fresh)
 	}
-	p.plan.App = fmt.Sprintf("%s %d %x %x", origin, p.Response().Status, sha256.Sum256(p.plan.Document.Body), p.activity.Scripts)
+	if !p.activity.Refreshes {
+		p.plan.App = fmt.Sprintf("%s %d %x", origin, p.Response().Status, p.activity.App)
+	}
 	template, choice := shortcut.TemplateOf(p.plan.URL, label, p.activity.Scripts), shortcut.Render
-	if !p.activity.Embeds {
-		choice = p.site.Choose(template, p.plan.App)
+	if !p.activity.Embeds && p.activity.Framework == nil {
+		choice = p.site.Choose(template, p.plan.App, p.shell())
 	}
 	var err error
 	switch choice {
@@ -64,7 +66,7 @@ func (p *Page) openCheaply(ctx context.Context, label string) (*Hold, error) {
 		p.trial = &template
 		err = p.renderAndLearn(ctx)
 	case shortcut.UseHTTP:
-		p.guess, p.features = &shortcut.Guess{Site: p.site, Way: shortcut.HTTP}, p.activity.Mounts
+		p.guess, p.features = &shortcut.Guess{Site: p.site, Way: shortcut.HTTP}, p.plainFeatures()
 	default:
 		err = p.renderCheaply(ctx)
 	}
@@ -85,14 +87,22 @@ func (p *Page) renderAndLearn(ctx context.Context) error {
 	if err == nil && p.Fault() == nil {
 		p.site.Learn(p.live.Report.Useful, p.live.Report.Fruitless)
 		p.site.NoteTitle(read.Title)
+		// A check has yet to compare these with what was known.
+		if p.guess == nil {
+			p.site.NoteInputs(p.ownInputs())
+		}
 	}
 	return err
 }
 
 // renderCheaply uses the browser's shortcuts, and sets p.guess if it took one.
 func (p *Page) renderCheaply(ctx context.Context) error {
-	plan, allowed := p.plan, p.site.Plan(p.plan.IsGet())
-	plan.Move, plan.ByClick, plan.Learn, plan.Skip = allowed.Move, allowed.ByClick, allowed.Learn, allowed.Skip
+	var mover string
+	if framework := p.activity.Framework; framework != nil {
+		mover = framework.Mover
+	}
+	plan, allowed := p.plan, p.site.Plan(p.plan.IsGet() && p.plan.App != "", mover)
+	plan.Mover, plan.Learn, plan.Skip = allowed.Mover, allowed.Learn, allowed.Skip
 	if err := p.render(ctx, plan); err != nil {
 		return err
 	}
@@ -110,7 +120,13 @@ func (p *Page) renderCheaply(ctx context.Context) error {
 	} else if fault != nil {
 		return nil
 	}
-	move := shortcut.Move{ByClick: plan.ByClick, Redrew: report.Redrew, Retitled: report.Retitled, Troubled: report.Threw || p.live.Incomplete(), Title: read.Title}
+	p.site.NoteInputs(p.ownInputs())
+	var hasTitle bool
+	if report.Moved {
+		p.features, hasTitle = p.movedFeatures(read)
+		p.moveInputs = p.ownInputs()
+	}
+	move := shortcut.Move{Mover: plan.Mover, Redrew: report.Redrew, Retitled: report.Retitled || hasTitle, Troubled: report.Threw || p.live.Incomplete(), Title: read.Title}
 	if (report.Moved || report.MoveFailed) && !p.site.JudgeMove(move) && report.Moved {
 		return p.renderAndLearn(ctx)
 	}
@@ -119,7 +135,9 @@ func (p *Page) renderCheaply(ctx context.Context) error {
 	case len(report.Misjudged) > 0:
 		return p.renderAndLearn(ctx)
 	case report.Moved || len(plan.Skip) > 0:
-		p.guess, p.features = &shortcut.Guess{Site: p.site, Way: p.Rendered(), ByClick: report.Moved && plan.ByClick, Brief: len(plan.Skip) > 0}, report.Survivors
+		if p.guess = (&shortcut.Guess{Site: p.site, Way: p.Rendered(), Brief: len(plan.Skip) > 0}); report.Moved {
+			p.guess.Mover = plan.Mover
+		}
 	default:
 		p.site.NoteTitle(read.Title)
 	}

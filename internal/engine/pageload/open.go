@@ -97,7 +97,8 @@ func (p *Page) inspect() (needsRendering bool, err error) {
 		href, _ := base.Resolve(ref) // a script with no valid address loads nothing
 		return href
 	})
-	p.activity.Embeds = p.activity.Embeds || header.Get("Refresh") != "" || strings.Contains(header.Get("Content-Type"), "xhtml")
+	p.activity.Refreshes = p.activity.Refreshes || header.Get("Refresh") != ""
+	p.activity.Embeds = p.activity.Embeds || p.activity.Refreshes || strings.Contains(header.Get("Content-Type"), "xhtml")
 	// Scrolling draws nothing where no script runs.
 	option := l.browserOption(p.plan.Spec)
 	return p.activity.Runs || p.activity.Embeds || option != "" && option != scrollOption || p.stylesMatter(), nil

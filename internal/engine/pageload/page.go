@@ -44,7 +44,9 @@ type Page struct {
 	// trial is set if the page is evidence for its template, and guess while its shortcut has yet to be checked.
 	trial    *shortcut.Template
 	guess    *shortcut.Guess
-	features []string
+	features shortcut.Features
+	// moveInputs has the addresses on its site that a moved page has read.
+	moveInputs []string
 	// snapshot, if it is set, notes what is read, for comparing with another way of loading the page.
 	snapshot *Snapshot
 	// refuted is set when a full load has shown that what was read from the guess is wrong.

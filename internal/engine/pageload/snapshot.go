@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/yoink-browser/yoink/internal/web/content"
+	"github.com/yoink-browser/yoink/internal/web/identity"
 	"github.com/yoink-browser/yoink/selectors"
 )
 
@@ -80,6 +81,7 @@ func (s *Snapshot) agreesWith(ctx context.Context, other *Page) (bool, error) {
 		return false, err
 	}
 	if s.url != other.URL() || s.status != other.Response().Status || s.content.Title != read.Title ||
+		!slices.Equal(s.content.Robots(identity.Product), read.Robots(identity.Product)) ||
 		!maps.Equal(s.content.Metadata(), read.Metadata()) || !similarLength(s.content.Text, read.Text) {
 		return false, nil
 	}

@@ -4,6 +4,8 @@ package shortcut
 import (
 	"slices"
 	"sync"
+
+	"github.com/hashicorp/golang-lru/v2/simplelru"
 )
 
 const (
@@ -27,11 +29,25 @@ const (
 type Guess struct {
 	Site *Site
 	Way  Way
-	// ByClick is set if the app was moved by a click.
-	ByClick bool
+	// Mover is how the app was moved.
+	Mover string
 	// Brief is set if the wait passed over timers and stalled requests that have never drawn anything.
 	Brief bool
+	// epoch is the site's when the page was read.
+	epoch int
 }
+
+// Features are what sets a page apart. One that no checked page has had is a reason to check this one.
+type Features struct {
+	// Signs are in the page's own HTML: the shape of its state, and where a move drew something else.
+	Signs []string
+	// Leftovers are the places of links that stayed from the route before.
+	Leftovers []string
+	// Hints are empty elements that a script might fill. They get a share of the pages.
+	Hints []string
+}
+
+func (f Features) all() []string { return slices.Concat(f.Signs, f.Leftovers, f.Hints) }
 
 // A Site is what full loads have shown about one origin. It is safe for concurrent use.
 type Site struct {
@@ -39,15 +55,19 @@ type Site struct {
 	pages, checkedHints, checks int
 	// known has the features of the pages that have been checked against full loads.
 	known map[string]bool
+	// epoch grows when a check fails to vouch for the pages that were read meanwhile.
+	epoch int
 
 	templates map[Template]*trial
-	drawnApps map[string]bool
-	noHTTP    bool
+	// variants counts the templates that differ in their scripts alone.
+	variants    map[variantsKey]int
+	drawnShells map[string]bool
+	noHTTP      bool
 
-	moves, checkedMoves, moveDebt int
-	byClick, noApp                bool
-	title                         string
-	titles                        int // 0 for none yet, 1 while all full loads have had the same, else 2
+	moving
+	inputs *simplelru.LRU[string, struct{}]
+	title  string
+	titles int // 0 for none yet, 1 while all full loads have had the same, else 2
 
 	timers  Timers
 	noBrief bool
@@ -55,7 +75,8 @@ type Site struct {
 
 // NewSite returns a site of which nothing is known.
 func NewSite() *Site {
-	return &Site{templates: map[Template]*trial{}, drawnApps: map[string]bool{}, known: map[string]bool{}}
+	inputs, _ := simplelru.NewLRU[string, struct{}](mostFacts/4, nil) // the size is positive
+	return &Site{templates: map[Template]*trial{}, variants: map[variantsKey]int{}, drawnShells: map[string]bool{}, known: map[string]bool{}, inputs: inputs}
 }
 
 func (s *Site) remember(features []string) {
@@ -66,41 +87,62 @@ func (s *Site) remember(features []string) {
 	}
 }
 
-// BeginCheck reports whether a page must be checked by itself, since no sample would cover it. If so, the caller
-// must call EndCheck. features are what sets the page apart: one that no checked page has had is a reason.
-func (g Guess) BeginCheck(features []string, blank bool) bool {
+// A Check is the full load of a page that no sample would cover.
+type Check struct {
+	// novel has the features that it is the first to vouch for.
+	novel []string
+	// Foreseen is set if a move that has proved itself meets a page whose own HTML says that it is different.
+	// A disagreement then says nothing against the other pages.
+	Foreseen bool
+}
+
+// BeginCheck returns nil unless the page must be checked by itself. Otherwise the caller must call EndCheck.
+func (g *Guess) BeginCheck(features Features, blank bool) *Check {
 	s := g.Site
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.pages++
-	novel := slices.ContainsFunc(features, func(feature string) bool { return !s.known[feature] })
+	g.epoch = s.epoch
+	novel := func(list []string) bool {
+		return slices.ContainsFunc(list, func(feature string) bool { return !s.known[feature] })
+	}
+	check := new(Check)
 	switch {
 	// Blank pages agree by accident, so they are evidence of nothing.
 	case blank:
-		features = nil
-	case g.Way == InApp && (novel || s.checkedMoves < proof):
-		s.checkedMoves++
-	// An unfamiliar empty element is only a hint that a script fills it, and gets a share of the pages.
-	case novel && s.checkedHints <= s.pages/20:
+		features = Features{}
+	case g.Way == InApp && (novel(features.Signs) || novel(features.Leftovers) || s.checkedMoves < proof):
+		check.Foreseen = s.confirmedMoves >= proof && novel(features.Signs)
+		s.countCheckedMove()
+	case novel(features.Signs):
+	case novel(features.Hints) && s.checkedHints <= s.pages/20:
 		s.checkedHints++
 	default:
-		return false
+		return nil
 	}
-	s.remember(features)
+	check.novel = slices.DeleteFunc(features.all(), func(feature string) bool { return s.known[feature] })
+	s.remember(check.novel)
 	s.checks++
-	return true
+	return check
 }
 
-// EndCheck goes with BeginCheck. Unless the page was confirmed, the next one with its features is checked too.
-func (g Guess) EndCheck(features []string, confirmed bool) {
-	g.Site.mu.Lock()
-	defer g.Site.mu.Unlock()
-	if !confirmed {
-		for _, feature := range features {
-			delete(g.Site.known, feature)
+// EndCheck goes with BeginCheck. Unless the page was confirmed, the next one with its features is checked too,
+// and the pages that have passed on the strength of this check do not stand.
+func (g Guess) EndCheck(check *Check, confirmed bool) {
+	s := g.Site
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	switch s.checks--; {
+	case confirmed && g.Way == InApp:
+		s.confirmedMoves++
+	case !confirmed:
+		for _, feature := range check.novel {
+			delete(s.known, feature)
+		}
+		if s.epoch++; s.confirmedMoves < proof {
+			s.checkedMoves = s.confirmedMoves
 		}
 	}
-	g.Site.checks--
 }
 
 // Stands reports whether the shortcut is still trusted. That is not settled while a check is under way,
@@ -109,7 +151,7 @@ func (g Guess) Stands() (stands, settled bool) {
 	s := g.Site
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	dropped := g.Brief && s.noBrief || g.Way == InApp && s.noApp || g.Way == HTTP && s.noHTTP
+	dropped := g.epoch != s.epoch || g.Brief && s.noBrief || g.Way == InApp && s.noApp || g.Way == HTTP && s.noHTTP
 	return !dropped, dropped || s.checks == 0
 }
 
@@ -121,7 +163,7 @@ func (g Guess) Refute() {
 	switch {
 	case g.Brief:
 		// The brief wait may be to blame alone, so moving has to prove itself again.
-		s.noBrief, s.checkedMoves = true, 0
+		s.noBrief, s.checkedMoves, s.confirmedMoves = true, 0, 0
 		clear(s.known)
 	case g.Way == InApp:
 		s.noApp = true

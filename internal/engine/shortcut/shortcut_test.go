@@ -3,8 +3,11 @@ package shortcut
 import (
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 	"time"
+
+	"github.com/yoink-browser/yoink/internal/web/content"
 )
 
 func TestPlainHTTPNeedsTwoTrialsThatAgree(t *testing.T) {
@@ -25,12 +28,12 @@ func TestPlainHTTPNeedsTwoTrialsThatAgree(t *testing.T) {
 	} {
 		s := NewSite()
 		for range test.started {
-			s.Choose(template, "app")
+			s.Choose(template, "app", "shell")
 		}
 		for _, finding := range test.ended {
-			s.EndTrial(template, "app", nil, finding)
+			s.EndTrial(template, "shell", Trial{Finding: finding})
 		}
-		if inTrial, got := s.InTrial(template), s.Choose(template, "app"); got != test.want || inTrial != (got == Wait) {
+		if inTrial, got := s.InTrial(template), s.Choose(template, "app", "shell"); got != test.want || inTrial != (got == Wait) {
 			t.Errorf("%s: choice = %v, want %v; in trial: %v", name, got, test.want, inTrial)
 		}
 	}
@@ -46,18 +49,48 @@ func TestURLShapes(t *testing.T) {
 	}
 }
 
-func TestFailedMovesLeadToClicksAndThenToNone(t *testing.T) {
+func TestTrialsThatLoadDifferentCodeEndPlainHTTP(t *testing.T) {
+	s, template := NewSite(), TemplateOf("https://shop.example/p/1", "", [32]byte{})
+	for _, inputs := range []string{"/1.js", "/2.js"} {
+		s.Choose(template, "app", inputs)
+		s.EndTrial(template, inputs, Trial{Finding: Agreed, Inputs: inputs})
+	}
+	if got := s.Choose(template, "app", "another"); got != Render {
+		t.Errorf("choice = %v", got)
+	}
+}
+
+func TestPagesWithStateOfTheirOwnAreNotTried(t *testing.T) {
 	s := NewSite()
-	for _, want := range []Plan{{Move: true}, {Move: true, ByClick: true}} {
-		for range failedMoves {
-			if got := s.Plan(true); got.Move != want.Move || got.ByClick != want.ByClick {
-				t.Fatalf("plan = %+v, want %+v", got, want)
-			}
-			s.JudgeMove(Move{ByClick: want.ByClick})
+	for page, want := range []Choice{Try, Try, Render, Render} {
+		if got := s.Choose(TemplateOf("https://shop.example/p/1", "", [32]byte{byte(page)}), "app", ""); got != want {
+			t.Errorf("page %d: choice = %v, want %v", page, got, want)
 		}
 	}
-	if s.Plan(true).Move {
-		t.Error("the app is still moved")
+}
+
+func TestFailedMovesLeadToClicksAndThenToLongerPauses(t *testing.T) {
+	for mover, order := range map[string][]string{"": {History, Click}, "next": {"next"}} {
+		s := NewSite()
+		plan := s.Plan(true, mover)
+		for _, pause := range []int{firstPause, 4 * firstPause} {
+			for _, want := range order {
+				for range failedMoves {
+					if plan.Mover != want {
+						t.Fatalf("mover = %q, want %q", plan.Mover, want)
+					}
+					s.JudgeMove(Move{Mover: want})
+					plan = s.Plan(true, mover)
+				}
+			}
+			pages := 1
+			for ; plan.Mover == "" && pages <= pause; pages++ {
+				plan = s.Plan(true, mover)
+			}
+			if pages != pause {
+				t.Fatalf("moves came back after %d pages, want %d", pages, pause)
+			}
+		}
 	}
 }
 
@@ -95,19 +128,79 @@ func TestOnlyTimersThatNeverDrewAreSkipped(t *testing.T) {
 
 func TestAGuessIsNotSettledWhileAPageIsChecked(t *testing.T) {
 	guess := Guess{Site: NewSite(), Way: InApp}
-	if !guess.BeginCheck([]string{"nav"}, false) {
-		t.Fatal("the first move is not checked")
+	check := guess.BeginCheck(Features{}, false)
+	if _, settled := guess.Stands(); check == nil || settled {
+		t.Fatal("the first move is not checked, or is settled during its check")
 	}
-	if _, settled := guess.Stands(); settled {
-		t.Error("it is settled during the check")
-	}
-	guess.EndCheck(nil, true)
+	guess.EndCheck(check, true)
 	if stands, settled := guess.Stands(); !stands || !settled {
 		t.Error("it does not stand after the check")
 	}
 	guess.Refute()
 	if stands, _ := guess.Stands(); stands {
 		t.Error("it stands after it was refuted")
+	}
+}
+
+// Whatever the order of events, a page with a sign is never committed unless a page with that sign was confirmed.
+func TestNoPageStandsOnACheckThatFailed(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	type page struct {
+		guess Guess
+		sign  string
+		check *Check
+	}
+	for range 200 {
+		site, confirmed := NewSite(), map[string]bool{}
+		var checked, held []page
+		for range 60 {
+			if random.IntN(2) == 0 || len(checked) == 0 {
+				p := page{guess: Guess{Site: site, Way: InApp}, sign: string(rune('a' + random.IntN(4)))}
+				if p.check = p.guess.BeginCheck(Features{Signs: []string{p.sign}}, false); p.check != nil {
+					checked = append(checked, p)
+				} else {
+					held = append(held, p)
+				}
+			} else {
+				i, agreed := random.IntN(len(checked)), random.IntN(2) == 0
+				checked[i].guess.EndCheck(checked[i].check, agreed)
+				confirmed[checked[i].sign] = confirmed[checked[i].sign] || agreed
+				checked = slices.Delete(checked, i, i+1)
+			}
+			for _, p := range held {
+				if stands, settled := p.guess.Stands(); stands && settled && !confirmed[p.sign] {
+					t.Fatalf("a page with the sign %s stands unchecked", p.sign)
+				}
+			}
+		}
+	}
+}
+
+func TestAMoveLacksWhatOnlyALoadReads(t *testing.T) {
+	s := NewSite()
+	s.NoteInputs([]string{"http://h/settings?t=1700000000001", "http://h/related/1"})
+	for loaded, want := range map[string]bool{"http://h/settings?t=1700000000002": false, "http://h/page?id=2&first": false, "http://h/related/2": true} {
+		if got := s.MoveLacksInput([]string{"http://h/page?id=2"}, []string{loaded}); got != want {
+			t.Errorf("%s is lacking: %v", loaded, got)
+		}
+	}
+}
+
+func TestDiscrepancies(t *testing.T) {
+	served, links := content.Content{Title: "Kettle", Text: "A blue kettle"}, []content.Link{{Ref: "/lid", Place: "nav a"}}
+	for want, drawn := range map[string]content.Content{
+		"":                        {Title: "Kettle", Text: "A blue kettle is on offer"},
+		"another title":           {Title: "Teapot", Text: served.Text},
+		"other text":              {Title: "Kettle", Text: "A red teapot"},
+		"another description":     {Title: "Kettle", Text: served.Text, Meta: [][2]string{{"description", "A teapot"}}},
+		"other robots directives": {Title: "Kettle", Text: served.Text, Meta: [][2]string{{"robots", "none"}}},
+	} {
+		if got := strings.Join(Discrepancies(served, links, drawn, func(string) bool { return true }), ","); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+	if got := Discrepancies(served, links, served, func(string) bool { return false }); !slices.Equal(got, []string{"no link in nav a"}) {
+		t.Errorf("with no link drawn: %q", got)
 	}
 }
 

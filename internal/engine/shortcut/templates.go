@@ -41,7 +41,11 @@ func shapeOf(url string) string {
 type trial struct {
 	agreed, running int
 	refuted         bool
+	// inputs names what the first of them loaded.
+	inputs string
 }
+
+type variantsKey struct{ app, shape, label string }
 
 func (t *trial) isFull() bool { return !t.refuted && t.agreed < proof && t.agreed+t.running >= proof }
 
@@ -59,11 +63,11 @@ const (
 	Wait
 )
 
-// Choose says whether plain HTTP does for a page of the template, which starts the app.
-func (s *Site) Choose(template Template, app string) Choice {
+// Choose says whether plain HTTP does for a page of the template, which starts the app. shell names its whole document.
+func (s *Site) Choose(template Template, app, shell string) Choice {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.noHTTP || s.drawnApps[app] {
+	if s.noHTTP || s.drawnShells[shell] {
 		return Render
 	}
 	if s.templates[template] == nil {
@@ -71,6 +75,14 @@ func (s *Site) Choose(template Template, app string) Choice {
 			maps.DeleteFunc(s.templates, func(_ Template, t *trial) bool { return t.running == 0 })
 		}
 		s.templates[template] = new(trial)
+		if len(s.variants) >= mostFacts {
+			clear(s.variants)
+		}
+		// Where each page has scripts or state of its own, no second page would ever come to finish a trial.
+		kind := variantsKey{app, template.shape, template.label}
+		if s.variants[kind]++; s.variants[kind] > proof {
+			return Render
+		}
 	}
 	switch t := s.templates[template]; {
 	case t.refuted:
@@ -95,25 +107,34 @@ func (s *Site) InTrial(template Template) bool {
 // A Finding is how a trial ended.
 type Finding int
 
-// A trial is Inconclusive if its full load failed, or lacked a request.
+// A trial is Inconclusive if its full load failed, or lacked a request. One that fetched data from its own site has Differed.
 const (
 	Inconclusive Finding = iota
 	Agreed
 	Differed
 )
 
+// A Trial is what a full load has shown of its template.
+type Trial struct {
+	Finding  Finding
+	Features Features
+	// Inputs names the code and the other sites' data that the page loaded. Pages that load different ones have inputs of their own.
+	Inputs string
+}
+
 // EndTrial takes in whether a page's plain HTML gave what its full load did.
-func (s *Site) EndTrial(template Template, app string, features []string, finding Finding) {
+func (s *Site) EndTrial(template Template, shell string, result Trial) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	t := s.templates[template]
-	switch t.running--; finding {
-	case Agreed:
-		t.agreed++
-		s.remember(features)
-	case Differed:
-		if t.refuted = true; len(s.drawnApps) < mostFacts {
-			s.drawnApps[app] = true
+	switch t.running--; {
+	case result.Finding == Inconclusive:
+	case result.Finding == Agreed && (t.agreed == 0 || t.inputs == result.Inputs):
+		t.agreed, t.inputs = t.agreed+1, result.Inputs
+		s.remember(result.Features.all())
+	default:
+		if t.refuted = true; len(s.drawnShells) < mostFacts {
+			s.drawnShells[shell] = true
 		}
 	}
 }

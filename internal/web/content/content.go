@@ -19,7 +19,7 @@ type Content struct {
 
 var (
 	unread = set("script style noscript template head iframe title")
-	inline = set("a abbr b bdi cite code em i kbd mark q s slot small span strong sub sup time u")
+	inline = set("a abbr acronym b bdi bdo big cite code data del dfn em font i ins kbd mark nobr output q rb ruby s samp slot small span strike strong sub sup time tt u var wbr")
 	// dateNames are the other names under which sites give a page's date.
 	dateNames = set("article:published_time dc.date dcterms.date pubdate")
 	keptNames = set("description author keywords date")
@@ -94,6 +94,16 @@ func (c Content) Metadata() map[string]string {
 		}
 	}
 	return metadata
+}
+
+// Robots returns what the meta elements tell every crawler, and the one of that name.
+func (c Content) Robots(crawler string) (directives []string) {
+	for _, meta := range c.Meta {
+		if strings.EqualFold(meta[0], "robots") || strings.EqualFold(meta[0], crawler) {
+			directives = append(directives, meta[1])
+		}
+	}
+	return directives
 }
 
 func attribute(n *html.Node, name string) string {

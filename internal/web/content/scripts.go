@@ -3,6 +3,9 @@ package content
 import (
 	"crypto/sha256"
 	"fmt"
+	"maps"
+	"regexp"
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -13,11 +16,25 @@ type Activity struct {
 	// Runs is set if the document has a script, or a handler that fires with no visitor.
 	Runs bool
 	// Embeds is set if it loads more HTML, or has HTML that only a browser builds: frames, a refresh, shadow roots.
-	Embeds bool
-	// Scripts is the same for two documents that run exactly the same code.
+	Embeds    bool
+	Refreshes bool
+
+	// The fields below are filled only if Runs is set.
+
+	// Scripts is the same for two documents that have the same scripts and blocks of data, but for their tokens.
 	Scripts [sha256.Size]byte
+	// App is the same for two documents that start the same app, whatever state they hand it.
+	App       [sha256.Size]byte
+	Framework *Framework
+	State     State
 	// Mounts names the elements that look as if a script might fill them.
 	Mounts []string
+}
+
+// A script is code, a block of data or an event handler.
+type script struct {
+	name, source, text string
+	runs               bool
 }
 
 var (
@@ -26,43 +43,113 @@ var (
 	// visitorEvents fire only when a person acts.
 	visitorEvents = set("onclick ondblclick onsubmit onchange oninput onreset onkeydown onkeyup onkeypress oncontextmenu " +
 		"onmousedown onmouseup onmouseover onmouseout onmouseenter onmouseleave onmousemove ontouchstart ontouchend")
+	// forOthers are the blocks of data that are written for search engines and for the browser.
+	forOthers = set("application/ld+json speculationrules")
 )
 
 // Inspect returns a document's activity. resolve makes a script's address absolute.
 func Inspect(root *html.Node, resolve func(ref string) string) Activity {
-	var activity Activity
-	scripts := sha256.New()
-	note := func(parts ...string) {
-		activity.Runs = true
-		_, _ = fmt.Fprintf(scripts, "%q", parts) // a hash never fails
-	}
+	var a Activity
+	var scripts []script
 	for n := range root.Descendants() {
 		if n.Type != html.ElementNode {
 			continue
 		}
 		switch {
-		case embedding[n.Data],
-			n.Data == "template" && attribute(n, "shadowrootmode") != "",
-			n.Data == "meta" && strings.EqualFold(strings.TrimSpace(attribute(n, "http-equiv")), "refresh"):
-			activity.Embeds = true
-		case n.Data == "script" && isCode(attribute(n, "type")):
-			source := attribute(n, "src") + attribute(n, "href")
-			if source != "" {
-				source = resolve(source)
-			}
-			note(attribute(n, "type"), source, ownText(n))
+		case n.Data == "meta" && strings.EqualFold(strings.TrimSpace(attribute(n, "http-equiv")), "refresh"):
+			a.Embeds, a.Refreshes = true, true
+		case embedding[n.Data], n.Data == "template" && attribute(n, "shadowrootmode") != "":
+			a.Embeds = true
+		case n.Data == "script" && !forOthers[strings.ToLower(attribute(n, "type"))]:
+			scripts = append(scripts, scriptOf(n, resolve))
 		}
-		if isMount(n) {
-			activity.Mounts = append(activity.Mounts, mountName(n))
-		}
-		for _, a := range n.Attr {
-			if strings.HasPrefix(a.Key, "on") && !visitorEvents[a.Key] {
-				note(a.Key, a.Val)
+		for _, attr := range n.Attr {
+			if strings.HasPrefix(attr.Key, "on") && !visitorEvents[attr.Key] {
+				scripts = append(scripts, script{name: attr.Key, text: attr.Val, runs: true})
 			}
 		}
 	}
-	scripts.Sum(activity.Scripts[:0])
-	return activity
+	if a.Runs = slices.ContainsFunc(scripts, func(s script) bool { return s.runs }); !a.Runs {
+		return a
+	}
+	a.Framework = frameworkOf(scripts)
+	a.identify(slices.DeleteFunc(scripts, a.Framework.owns))
+	// A framework's router draws the markup itself.
+	if a.Framework == nil {
+		a.inspectMarkup(root)
+	}
+	return a
+}
+
+func scriptOf(n *html.Node, resolve func(ref string) string) script {
+	s := script{name: attribute(n, "id"), text: ownText(n), runs: isCode(attribute(n, "type"))}
+	if ref := attribute(n, "src") + attribute(n, "href"); ref != "" {
+		s.source = cacheBuster.ReplaceAllString(resolve(ref), "")
+	}
+	if slices.ContainsFunc(n.Attr, func(a html.Attribute) bool { return a.Key == "data-sveltekit-fetched" }) {
+		s.name = "data-sveltekit-fetched"
+	}
+	return s
+}
+
+var (
+	cacheBuster = regexp.MustCompile(`[?&]\w*=?\d{9,}$`)
+	// token matches a CSRF token or a nonce, which is new in each response and leads nowhere.
+	token = regexp.MustCompile(`(?i)(srf|token|nonce)[\w-]*["']?\s*[:=,]\s*["'][\w+=.-][\w+/=.-]{7,}["']`)
+)
+
+// mostTokenSearch keeps a slow search away from large blocks of state, which differ from page to page anyway.
+const mostTokenSearch = 16 << 10
+
+// identify fills Scripts, App and the scripts' part of State.
+func (a *Activity) identify(scripts []script) {
+	exact := sha256.New()
+	var bundles, inline []string
+	for _, s := range scripts {
+		if len(s.text) <= mostTokenSearch {
+			s.text = token.ReplaceAllString(s.text, "$1")
+		}
+		_, _ = fmt.Fprintf(exact, "%q %d %s", s.source, len(s.text), s.text) // a hash never fails
+		if s.source != "" {
+			bundles = append(bundles, s.source)
+		} else if words := a.State.scan(withoutDigits(s.name), s.text); s.runs {
+			code := fmt.Sprintf("code %x", sha256.Sum256(fmt.Append(nil, slices.Sorted(maps.Keys(words)))))
+			inline = append(inline, code)
+			a.State.note(code)
+		}
+	}
+	exact.Sum(a.Scripts[:0])
+	if a.Framework != nil {
+		bundles = append(bundles, a.Framework.Name)
+	} else if len(bundles) == 0 {
+		bundles = inline
+	}
+	slices.Sort(bundles)
+	a.App = sha256.Sum256(fmt.Append(nil, slices.Compact(bundles)))
+}
+
+// inspectMarkup fills Mounts, and the elements' part of State.
+func (a *Activity) inspectMarkup(root *html.Node) {
+	for n := range root.Descendants() {
+		if n.Type != html.ElementNode {
+			continue
+		}
+		if isMount(n) {
+			a.Mounts = append(a.Mounts, mountName(n))
+		}
+		switch {
+		case n.Data == "meta":
+			a.State.noteValue("meta "+withoutDigits(attribute(n, "name")), attribute(n, "content"))
+		case n.Data == "a" && inTemplate(n):
+			a.State.note("link in a template")
+		}
+		for _, attr := range n.Attr {
+			// Attributes that a site has made up have a dash, as data-url and hx-get do, or are a custom element's.
+			if strings.Contains(attr.Key, "-") && !strings.HasPrefix(attr.Key, "aria-") || strings.Contains(n.Data, "-") {
+				a.State.noteValue(withoutDigits(attr.Key), attr.Val)
+			}
+		}
+	}
 }
 
 // isCode reports whether a script of this type runs. Any other type marks a block of data.
@@ -91,10 +178,5 @@ func mountName(n *html.Node) string {
 			name += " " + a.Key
 		}
 	}
-	return strings.Map(func(r rune) rune {
-		if r >= '0' && r <= '9' {
-			return -1
-		}
-		return r
-	}, name)
+	return withoutDigits(name)
 }

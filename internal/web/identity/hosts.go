@@ -15,21 +15,21 @@ type hostSet struct {
 	hostnames sync.Map
 }
 
-// addWritten takes a hostname, which stands for any port, or host:port, or an origin.
-func (s *hostSet) addWritten(host string) error {
+// addWritten takes a hostname, which stands for any port, or host:port, or an origin. It returns that as a URL.
+func (s *hostSet) addWritten(host string) (string, error) {
 	href, err := weburl.Resolve("", host)
 	if !strings.Contains(host, "://") {
 		href, err = weburl.Resolve("", "http://"+host)
 	}
 	if err != nil || !weburl.IsHTTP(href) || strings.Contains(host, "*") {
-		return fmt.Errorf("header host %q is not a host: write api.example.com or api.example.com:8443", weburl.Mask(host))
+		return "", fmt.Errorf("header host %q is not a host: write api.example.com or api.example.com:8443", weburl.Mask(host))
 	}
 	if strings.LastIndex(host, ":") > strings.LastIndex(host, "]") {
 		s.addOrigin(href)
 	} else {
 		s.hostnames.Store(weburl.Hostname(href), true)
 	}
-	return nil
+	return href, nil
 }
 
 func (s *hostSet) addOrigin(href string) {

@@ -50,6 +50,9 @@ type Identity struct {
 	headers    http.Header
 	hosts      hostSet
 	listsHosts bool
+	// pasted has the Cookie headers, and seeded the hosts whose jar has got them.
+	pasted []string
+	seeded sync.Map
 	// logins has an Authorization value for each origin whose URL came with a password.
 	logins    sync.Map
 	hasLogins atomic.Bool
@@ -63,7 +66,13 @@ func New(config Config) (*Identity, error) {
 			if !httpguts.ValidHeaderFieldName(name) || !httpguts.ValidHeaderFieldValue(value) {
 				return nil, fmt.Errorf("header %q has a character that HTTP does not allow", name)
 			}
-			id.headers.Add(name, value)
+			switch {
+			case strings.EqualFold(name, "Cookie"):
+				id.pasted = append(id.pasted, value)
+			// Plain HTTP can give a proxy its password this way.
+			case !IsOfConnection(name) || strings.EqualFold(name, "Proxy-Authorization"):
+				id.headers.Add(name, value)
+			}
 		}
 	}
 	if id.UserAgent == "" {
@@ -74,9 +83,11 @@ func New(config Config) (*Identity, error) {
 	}
 	for _, host := range config.HeaderHosts {
 		id.listsHosts = true
-		if err := id.hosts.addWritten(host); err != nil {
+		href, err := id.hosts.addWritten(host)
+		if err != nil {
 			return nil, err
 		}
+		id.seedCookies(weburl.Hostname(href), strings.HasPrefix(href, "https:"))
 	}
 	var err error
 	if id.Proxy, err = parseProxy(config.Proxy); err != nil {
@@ -114,6 +125,7 @@ func (id *Identity) Trust(href string) string {
 	if len(id.headers) > 0 {
 		id.hosts.addOrigin(href)
 	}
+	id.seedCookies(weburl.Hostname(href), strings.HasPrefix(href, "https:"))
 	return id.takeLogin(href)
 }
 

@@ -7,7 +7,6 @@ import (
 	"net/http"
 	"net/http/cookiejar"
 	"net/url"
-	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -16,26 +15,34 @@ import (
 	"golang.org/x/net/publicsuffix"
 
 	"github.com/yoink-browser/yoink/internal/web/session"
+	"github.com/yoink-browser/yoink/internal/web/weburl"
 )
 
 // CookieID is what makes two cookies the same one.
-type CookieID struct{ Domain, Path, Name string }
+type CookieID struct{ Domain, Path, Name, PartitionKey string }
 
 // IDOf returns a cookie's ID.
-func IDOf(c session.Cookie) CookieID { return CookieID{c.Domain, c.Path, c.Name} }
+func IDOf(c session.Cookie) CookieID { return CookieID{c.Domain, c.Path, c.Name, c.PartitionKey} }
 
 // A Jar is a cookie jar that can list its cookies, for the browser and for a checkpoint.
-// net/http's jar still decides which cookies are accepted and sent.
+// net/http's jar still decides which cookies are sent.
 type Jar struct {
 	mu      sync.Mutex
 	matcher *cookiejar.Jar
 	cookies map[CookieID]session.Cookie
 	watches map[*Watch]bool
+	// bySite has each site's cookies, the least recently set first.
+	bySite map[string][]CookieID
+	// seeds are the cookies that came from a pasted header, and have not been renewed.
+	seeds map[CookieID]bool
 }
+
+// Past mostPerSite cookies, Chromium drops a site's oldest until keptPerSite are left.
+const mostPerSite, keptPerSite = 180, 150
 
 // NewJar returns an empty jar.
 func NewJar() *Jar {
-	return &Jar{matcher: newMatcher(), cookies: map[CookieID]session.Cookie{}, watches: map[*Watch]bool{}}
+	return &Jar{matcher: newMatcher(), cookies: map[CookieID]session.Cookie{}, watches: map[*Watch]bool{}, bySite: map[string][]CookieID{}, seeds: map[CookieID]bool{}}
 }
 
 func newMatcher() *cookiejar.Jar {
@@ -47,7 +54,11 @@ func newMatcher() *cookiejar.Jar {
 // the quotes and commas from the JSON that sites keep in cookies.
 func (j *Jar) Header(u *url.URL) string {
 	var pairs []string
-	for _, c := range j.matcher.Cookies(u) {
+	target := &url.URL{Scheme: u.Scheme, Host: u.Host, Path: writtenPath(u)}
+	if isTrustworthy(u) {
+		target.Scheme = "https"
+	}
+	for _, c := range j.matcher.Cookies(target) {
 		if _, name, _ := strings.Cut(c.Name, ";"); name == "" {
 			pairs = append(pairs, c.Value)
 		} else {
@@ -55,55 +66,6 @@ func (j *Jar) Header(u *url.URL) string {
 		}
 	}
 	return strings.Join(pairs, "; ")
-}
-
-// Receive stores the cookies that a response from u sets.
-func (j *Jar) Receive(u *url.URL, header http.Header) {
-	for _, line := range header.Values("Set-Cookie") {
-		pair, attributes, _ := strings.Cut(line, ";")
-		name, value, named := strings.Cut(pair, "=")
-		if !named {
-			name, value = "", pair
-		}
-		// net/http refuses names and values that browsers keep, so it reads only the attributes.
-		parsed, err := http.ParseSetCookie("n=v;" + attributes)
-		if err != nil || strings.TrimSpace(name+value) == "" || !mayStore(u, parsed.Domain) {
-			continue
-		}
-		j.Add([]session.Cookie{received(u, strings.TrimSpace(name), strings.TrimSpace(value), parsed)})
-	}
-}
-
-// mayStore reports whether a response from u may set a cookie for domain.
-func mayStore(u *url.URL, domain string) bool {
-	if domain == "" {
-		return true
-	}
-	trial := newMatcher()
-	trial.SetCookies(u, []*http.Cookie{{Name: "n", Domain: domain, Path: "/"}})
-	return len(trial.Cookies(u)) > 0
-}
-
-var sameSiteNames = map[http.SameSite]string{http.SameSiteLaxMode: "Lax", http.SameSiteStrictMode: "Strict", http.SameSiteNoneMode: "None"}
-
-func received(u *url.URL, name, value string, parsed *http.Cookie) session.Cookie {
-	c := session.Cookie{
-		Name: name, Value: value, Domain: u.Hostname(), Path: parsed.Path, Expires: -1,
-		HTTPOnly: parsed.HttpOnly, Secure: parsed.Secure, SameSite: sameSiteNames[parsed.SameSite],
-	}
-	if parsed.Domain != "" {
-		c.Domain = "." + strings.ToLower(strings.TrimPrefix(parsed.Domain, "."))
-	}
-	if !strings.HasPrefix(c.Path, "/") {
-		c.Path = path.Dir(cmp.Or(u.Path, "/"))
-	}
-	switch {
-	case parsed.MaxAge != 0:
-		c.Expires = float64(time.Now().Unix() + int64(parsed.MaxAge))
-	case !parsed.Expires.IsZero():
-		c.Expires = max(1, float64(parsed.Expires.Unix()))
-	}
-	return c
 }
 
 // Expired reports whether the cookie's time is over.
@@ -117,19 +79,72 @@ func (j *Jar) Add(cookies []session.Cookie) {
 	defer j.mu.Unlock()
 	for _, c := range cookies {
 		c.Domain = canonicalDomain(c.Domain)
-		old, had := j.cookies[IDOf(c)]
-		if old == c || Expired(c) && !had {
-			continue
+		// A pasted header does not say which domain and path its cookies had, so the site's own of that name replaces one.
+		for seed := range j.seeds {
+			if seed.Name == c.Name && seed != IDOf(c) && strings.HasSuffix("."+seed.Domain, "."+strings.TrimPrefix(c.Domain, ".")) {
+				j.remove(seed)
+			}
 		}
-		for watch := range j.watches {
-			watch.changed[IDOf(c)] = c
-		}
-		j.cookies[IDOf(c)] = c
-		if Expired(c) {
-			delete(j.cookies, IDOf(c))
-		}
-		j.tellMatcher(c)
+		j.store(c)
 	}
+}
+
+// Seed stores the cookies of a pasted header.
+func (j *Jar) Seed(cookies []session.Cookie) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	for _, c := range cookies {
+		j.store(c)
+		j.seeds[IDOf(c)] = true
+	}
+}
+
+// IsSeed reports whether the cookie is still as a pasted header had it.
+func (j *Jar) IsSeed(c session.Cookie) bool {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	return j.seeds[IDOf(c)]
+}
+
+func (j *Jar) store(c session.Cookie) {
+	id := IDOf(c)
+	old, had := j.cookies[id]
+	if old == c || Expired(c) && !had {
+		return
+	}
+	for watch := range j.watches {
+		watch.changed[id] = c
+	}
+	j.tellMatcher(c)
+	delete(j.seeds, id)
+	site := weburl.Site("http://" + strings.TrimPrefix(c.Domain, "."))
+	j.bySite[site] = slices.DeleteFunc(j.bySite[site], func(other CookieID) bool { return other == id })
+	if Expired(c) {
+		delete(j.cookies, id)
+		return
+	}
+	if j.cookies[id], j.bySite[site] = c, append(j.bySite[site], id); len(j.bySite[site]) > mostPerSite {
+		j.evict(site)
+	}
+}
+
+// evict drops a site's oldest cookies. As in Chromium, secure ones go last. So do a pasted header's.
+func (j *Jar) evict(site string) {
+	var ordinary, precious []CookieID
+	for _, id := range j.bySite[site] {
+		if j.cookies[id].Secure || j.seeds[id] {
+			precious = append(precious, id)
+		} else {
+			ordinary = append(ordinary, id)
+		}
+	}
+	for _, id := range append(ordinary, precious...)[:len(j.bySite[site])-keptPerSite] {
+		j.remove(id)
+	}
+}
+
+func (j *Jar) remove(id CookieID) {
+	j.store(session.Cookie{Domain: id.Domain, Path: id.Path, Name: id.Name, PartitionKey: id.PartitionKey, Expires: 1})
 }
 
 // canonicalDomain drops the dot from an address or a public suffix such as localhost, as a browser does.
@@ -144,7 +159,7 @@ func canonicalDomain(domain string) string {
 func (j *Jar) tellMatcher(c session.Cookie) {
 	host, shared := strings.CutPrefix(c.Domain, ".")
 	// A browser keeps a host's cookie apart from its domain's of the same name, and net/http would not.
-	cookie := &http.Cookie{Name: c.Domain + ";" + c.Name, Value: c.Value, Path: c.Path, Secure: c.Secure}
+	cookie := &http.Cookie{Name: c.Domain + " " + c.PartitionKey + ";" + c.Name, Value: c.Value, Path: c.Path, Secure: c.Secure}
 	if shared {
 		cookie.Domain = host
 	}
@@ -161,8 +176,7 @@ func (j *Jar) tellMatcher(c session.Cookie) {
 func (j *Jar) All() []session.Cookie {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	maps.DeleteFunc(j.cookies, func(_ CookieID, c session.Cookie) bool { return Expired(c) })
-	return slices.SortedFunc(maps.Values(j.cookies), func(a, b session.Cookie) int {
-		return cmp.Or(cmp.Compare(a.Domain, b.Domain), cmp.Compare(a.Path, b.Path), cmp.Compare(a.Name, b.Name))
-	})
+	return slices.DeleteFunc(slices.SortedFunc(maps.Values(j.cookies), func(a, b session.Cookie) int {
+		return cmp.Or(cmp.Compare(a.Domain, b.Domain), cmp.Compare(a.Path, b.Path), cmp.Compare(a.Name, b.Name), cmp.Compare(a.PartitionKey, b.PartitionKey))
+	}), Expired)
 }

@@ -35,7 +35,7 @@ func TestTheJarAgreesWithAModel(t *testing.T) {
 	hosts, paths := []string{"a.example", "www.a.example", "b.example"}, []string{"/", "/x", "/x/y"}
 	jar, model := NewJar(), map[CookieID]string{}
 	for step := range 2000 {
-		host, id := pick(hosts...), CookieID{pick("", ".a.example"), pick(paths...), pick("m", "n")}
+		host, id := pick(hosts...), CookieID{pick("", ".a.example"), pick(paths...), pick("m", "n"), ""}
 		pair, life := fmt.Sprint(id.Name, "=", step), pick("", "; Max-Age=3600", "; Max-Age=0")
 		receive(jar, host, pair+"; Path="+id.Path+"; Domain="+id.Domain+life)
 		if id.Domain == "" {
@@ -61,6 +61,34 @@ func TestTheJarAgreesWithAModel(t *testing.T) {
 			if !slices.Equal(got, slices.Sorted(maps.Values(want))) {
 				t.Fatalf("step %d: %s gets %v, want %v", step, to, got, want)
 			}
+		}
+	}
+}
+
+func TestASiteHasOnlySoManyCookies(t *testing.T) {
+	jar := NewJar()
+	receive(jar, "a.example", "login=1; Secure")
+	for i := range 1000 {
+		receive(jar, "a.example", fmt.Sprintf("seen%d=1", i))
+	}
+	header := jar.Header(&url.URL{Scheme: "https", Host: "a.example", Path: "/"})
+	if count := len(jar.All()); count > mostPerSite || !strings.Contains(header, "login=1") || !strings.Contains(header, "seen999=") {
+		t.Errorf("%d cookies: %s", count, header)
+	}
+}
+
+func TestTheSiteRenewsAPastedCookie(t *testing.T) {
+	id, err := New(Config{Headers: http.Header{"Cookie": {"sid=old; theme=dark"}}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	id.Trust("https://www.a.example/")
+	receive(id.Jar, "www.a.example", "sid=new; Domain=a.example")
+	for to, want := range map[url.URL]string{
+		{Scheme: "https", Host: "www.a.example"}: "theme=dark; sid=new", {Scheme: "http", Host: "www.a.example"}: "sid=new", {Scheme: "https", Host: "b.example"}: "",
+	} {
+		if got := id.Jar.Header(&to); got != want {
+			t.Errorf("%s gets %q, want %q", &to, got, want)
 		}
 	}
 }

@@ -28,6 +28,8 @@ type Cookie struct {
 	Secure   bool    `json:"secure"`
 	// SameSite is "Strict", "Lax", "None", or empty if the cookie did not say.
 	SameSite string `json:"sameSite,omitempty"`
+	// PartitionKey is the scheme and site of the top-level pages on which a partitioned cookie is sent.
+	PartitionKey string `json:"partitionKey,omitempty"`
 }
 
 // An Origin is the local storage of one scheme://host[:port].

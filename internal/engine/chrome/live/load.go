@@ -62,7 +62,10 @@ func (p *Page) move(ctx context.Context) error {
 	p.Navigation, p.Report = p.Tab.Start(p.Destination, true), Report{Response: *p.Document, IsPage: true, Moved: true}
 	ctx, cancel := p.Navigation.Bound(ctx)
 	defer cancel()
-	if err := p.awaitArrival(ctx, ready.Options{Opening: tab.NewCall("move", p.Destination.URL, p.ByClick)}); err != nil {
+	if err := p.Tab.Intercept(ctx, true); err != nil {
+		return err
+	}
+	if err := p.awaitArrival(ctx, ready.Options{Opening: tab.NewCall("move", p.Destination.URL, p.Mover)}); err != nil {
 		return err
 	}
 	p.Report.Threw = p.flags["threw"]

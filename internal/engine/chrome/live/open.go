@@ -26,7 +26,7 @@ func (p *Page) open(ctx context.Context) error {
 		return p.openInNewTab(ctx)
 	}
 	// Only a brief wait may follow one that left work running, since those are checked, and redone, together.
-	moves, way := p.Move && p.Tab.App == p.App && (!p.Tab.Unfinished || len(p.Skip) > 0), p.load
+	moves, way := p.Mover != "" && p.Tab.App == p.App && (!p.Tab.Unfinished || len(p.Skip) > 0), p.load
 	if moves {
 		way = p.move
 		defer func() { p.Report.MoveFailed = !p.Report.Moved }()

@@ -28,10 +28,8 @@ type Plan struct {
 	Spec Spec
 	// App names the app that the document starts, so that the tab can be used for its other routes.
 	App string
-	// Move goes to the route in a tab that has App loaded. If none is free, the page is loaded in full.
-	Move bool
-	// ByClick moves by a click on a link, and not through the history.
-	ByClick bool
+	// Mover, if it is set, names the way to go to the route in a tab that has App loaded. If none is free, the page is loaded in full.
+	Mover string
 	// Skip has the keys of timers and requests that need not be waited for.
 	Skip []string
 	// Learn asks for Report.Useful and Report.Fruitless.
@@ -52,10 +50,15 @@ type Report struct {
 	// Misjudged has the keys in Plan.Skip of timers that, run early, came before a change.
 	Misjudged []string
 
+	// Inputs has the addresses whose answers the page has read. It comes with Plan.Learn, and with a move.
+	Inputs []string
+
 	// MoveFailed is set if the page was loaded in full after a move had come to nothing.
 	MoveFailed bool
 	// Moved is set if the page was reached inside a loaded app. The fields below are its evidence.
 	Moved, Threw, Redrew, Retitled bool
 	// Survivors names the places of the links that stayed from the route before.
 	Survivors []string
+	// Links has the addresses of the anchors and frames, as written.
+	Links []string
 }

@@ -103,7 +103,7 @@ func (p *process) launch(parent context.Context, s Options, switches []string) (
 	if s.Headful && runtime.GOOS == "linux" && os.Getenv("DISPLAY")+os.Getenv("WAYLAND_DISPLAY") == "" {
 		return nil, errors.New("a visible browser needs a display, and neither DISPLAY nor WAYLAND_DISPLAY is set")
 	}
-	dir, err := scratch.New()
+	dir, err := scratch.NewForSockets()
 	if err != nil {
 		return nil, err
 	}

@@ -1,9 +1,13 @@
 package process
 
 import (
+	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
+	"net/http"
 	"net/url"
 	"regexp"
 	"strings"
@@ -40,8 +44,15 @@ func (p *process) dialPatiently(connection context.Context, address string, agai
 
 func (p *process) dial(connection context.Context, remoteURL string) (cleanUp func(), err error) {
 	var options []remote.Option
-	// A hosted browser's address is complete. Any other is looked up, since Chromium refuses a Host that is a name.
-	if address, _ := url.Parse(remoteURL); address.Scheme == "wss" || address.Scheme == "ws" && address.RawQuery != "" {
+	switch address, _ := url.Parse(remoteURL); {
+	// chromedp looks a bare address up, and puts the host's IP in it, since Chromium refuses a Host that is a name.
+	case address.Scheme != "wss" && address.Scheme != "https" && address.RawQuery == "" && (strings.Trim(address.Path, "/") == "" || strings.HasPrefix(address.Path, "/devtools/browser/")):
+	case strings.HasPrefix(address.Scheme, "http"):
+		if remoteURL, err = lookUpSocket(connection, *address); err != nil {
+			return nil, err
+		}
+		fallthrough
+	default:
 		options = append(options, remote.NoModifyURL)
 	}
 	allocator, stop := remote.NewAllocator(connection, remoteURL, options...)
@@ -57,6 +68,33 @@ func (p *process) dial(connection context.Context, remoteURL string) (cleanUp fu
 	return stop, p.connect(allocator)
 }
 
+// lookUpSocket asks a browser that is behind a gateway for its socket. The browser knows nothing of the gateway's
+// host, path and token, so those are kept.
+func lookUpSocket(ctx context.Context, gateway url.URL) (string, error) {
+	ctx, cancel := context.WithTimeout(ctx, AnswerTimeout)
+	defer cancel()
+	prefix := strings.TrimSuffix(strings.TrimSuffix(gateway.Path, "/"), "/json/version")
+	gateway.Path = prefix + "/json/version"
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, gateway.String(), nil)
+	if err != nil {
+		return "", err
+	}
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		return "", err
+	}
+	defer response.Body.Close()
+	var version struct{ WebSocketDebuggerURL string }
+	_ = json.NewDecoder(io.LimitReader(response.Body, 1<<20)).Decode(&version) // any other answer leaves it empty
+	socket, err := url.Parse(version.WebSocketDebuggerURL)
+	if err != nil || socket.Host == "" {
+		return "", fmt.Errorf("the server there is not a Chromium: it answers HTTP %d", response.StatusCode)
+	}
+	gateway.Scheme, gateway.Path = strings.Replace(gateway.Scheme, "http", "ws", 1), prefix+strings.TrimPrefix(socket.Path, prefix)
+	gateway.RawQuery = cmp.Or(gateway.RawQuery, socket.RawQuery)
+	return gateway.String(), nil
+}
+
 func checkRemote(opts Options) error {
 	if opts.RemoteURL == "" {
 		return nil
@@ -65,7 +103,7 @@ func checkRemote(opts Options) error {
 		return errors.New("Options.RemoteURL joins a browser that is already running, so Options.Path, Options.Args and Options.Headful can't apply")
 	}
 	address, err := url.Parse(opts.RemoteURL)
-	if err != nil || address.Scheme != "wss" && (address.Port() == "" || address.Scheme != "http" && address.Scheme != "ws") {
+	if err != nil || address.Scheme != "wss" && address.Scheme != "https" && (address.Port() == "" && len(address.Path) <= 1 || address.Scheme != "http" && address.Scheme != "ws") {
 		return fmt.Errorf("Options.RemoteURL %q is not a debugging address: write http://host:9222, or a ws:// or wss:// URL", withoutSecrets(opts.RemoteURL))
 	}
 	return nil

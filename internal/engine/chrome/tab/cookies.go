@@ -3,6 +3,7 @@ package tab
 import (
 	"context"
 	"errors"
+	"strings"
 	"sync"
 
 	"github.com/chromedp/cdproto"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/yoink-browser/yoink/internal/web/identity"
 	saved "github.com/yoink-browser/yoink/internal/web/session"
+	"github.com/yoink-browser/yoink/internal/web/weburl"
 )
 
 // cookieMirror remembers what the browser held when it was last in step with the jar, so that
@@ -82,9 +84,13 @@ func (g *Group) setCookies(ctx context.Context, cookies []saved.Cookie) error {
 		if cookie.SameSite == "None" && !cookie.Secure {
 			cookie.SameSite = "" // Chromium refuses the pair, which exports are full of
 		}
+		var partition *network.CookiePartitionKey
+		if cookie.PartitionKey != "" {
+			partition = &network.CookiePartitionKey{TopLevelSite: cookie.PartitionKey}
+		}
 		params.Cookies = append(params.Cookies, &network.CookieParam{
 			Name: cookie.Name, Value: cookie.Value, Domain: cookie.Domain, Path: cookie.Path, Secure: cookie.Secure, HTTPOnly: cookie.HTTPOnly,
-			SameSite: network.CookieSameSite(cookie.SameSite), Expires: cdp.TimeSinceEpoch(max(0, cookie.Expires)),
+			SameSite: network.CookieSameSite(cookie.SameSite), Expires: cdp.TimeSinceEpoch(max(0, cookie.Expires)), PartitionKey: partition,
 		})
 	}
 	_, err := cdp.Call(ctx, g.Session, storage.SetCookies, params)
@@ -101,12 +107,17 @@ func (g *Group) PullCookies(ctx context.Context) error {
 	}
 	var cookies []saved.Cookie
 	for _, cookie := range held.Cookies {
-		if cookie.PartitionKey == nil {
-			cookies = append(cookies, saved.Cookie{
-				Name: cookie.Name, Value: cookie.Value, Domain: cookie.Domain, Path: cookie.Path, Expires: cookie.Expires,
-				HTTPOnly: cookie.HTTPOnly, Secure: cookie.Secure, SameSite: string(cookie.SameSite),
-			})
+		var partition string
+		if key := cookie.PartitionKey; key != nil {
+			// Plain HTTP asks only for top-level pages, so a third party's partitioned cookies are none of its business.
+			if partition = key.TopLevelSite; key.HasCrossSiteAncestor || weburl.Site(partition) != weburl.Site("http://"+strings.TrimPrefix(cookie.Domain, ".")) {
+				continue
+			}
 		}
+		cookies = append(cookies, saved.Cookie{
+			Name: cookie.Name, Value: cookie.Value, Domain: cookie.Domain, Path: cookie.Path, Expires: cookie.Expires,
+			HTTPOnly: cookie.HTTPOnly, Secure: cookie.Secure, SameSite: string(cookie.SameSite), PartitionKey: partition,
+		})
 	}
 	g.settings.Identity.Jar.Add(g.cookies.changes(cookies))
 	return nil

@@ -21,6 +21,8 @@ const mostNoted = 256
 type Resource struct {
 	URL    string
 	IsData bool
+	// Sends is set for a method other than GET and HEAD.
+	Sends bool
 }
 
 // An ownRequest is one that the page needs, to its own site, on its way.
@@ -38,11 +40,11 @@ func (nav *Navigation) trackFaults(event any) {
 		isData := event.Type == network.ResourceTypeXHR || event.Type == network.ResourceTypeFetch || event.Type == network.ResourceTypeEventSource
 		delete(nav.open, event.RequestID) // a redirect may lead to another site
 		if isMain || (isData || event.Type == network.ResourceTypeScript || event.Type == network.ResourceTypeDocument) && nav.isOwn(url) {
-			nav.open[event.RequestID] = ownRequest{Resource{url, isData}, isMain}
+			nav.open[event.RequestID] = ownRequest{Resource{url, isData, event.Request.Method != http.MethodGet && event.Request.Method != http.MethodHead}, isMain}
 		}
 	case *network.EventWebSocketCreated:
 		if url := "http" + strings.TrimPrefix(event.URL, "ws"); nav.isOwn(url) {
-			nav.answered(ownRequest{Resource: Resource{url, true}}, http.StatusSwitchingProtocols, nil)
+			nav.answered(ownRequest{Resource: Resource{URL: url, IsData: true}}, http.StatusSwitchingProtocols, nil)
 		}
 	case *network.EventResponseReceived:
 		if r, found := nav.open[event.RequestID]; found {

@@ -2,9 +2,12 @@ package tab
 
 import (
 	"context"
+	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
+	cdpbrowser "github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/heapprofiler"
 
@@ -30,6 +33,11 @@ type Group struct {
 	cookies                      cookieMirror
 	pool                         pool
 	firstTabTaken, serviceWorker atomic.Bool
+	// prefetches is set once a page has tried to prefetch.
+	prefetches atomic.Bool
+	// prompts reports whether the browser is a full Chrome. That holds a request that gets a Basic 401 behind a
+	// prompt that nobody sees, and lets us decline only for the requests that we intercept.
+	prompts func() bool
 }
 
 // NewGroup opens no tab yet.
@@ -37,6 +45,12 @@ func NewGroup(c *process.Context, s Settings) *Group {
 	// A remote browser can't be told to skip images, so it is served blank ones, which fire their own events.
 	g := &Group{Context: c, settings: s, scripts: scripts.New(s.Images || s.Remote, s.Explore, s.Identity.LocalStorage)}
 	g.cookies.known, g.cookies.jar = map[identity.CookieID]saved.Cookie{}, s.Identity.Jar.Watch()
+	g.prompts = sync.OnceValue(func() bool {
+		ctx, cancel := context.WithTimeout(c.Life, process.AnswerTimeout)
+		defer cancel()
+		version, _ := cdp.Call(ctx, c.Session, cdpbrowser.GetVersion, cdp.Empty{}) // intercepting more is only slower
+		return !strings.HasPrefix(version.Product, "HeadlessChrome/")
+	})
 	context.AfterFunc(c.Life, g.cookies.jar.Stop)
 	return g
 }

@@ -4,12 +4,14 @@ import (
 	"fmt"
 	"maps"
 	"net/http"
+	"slices"
 	"strings"
 
 	cdpfetch "github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/network"
 
 	"github.com/yoink-browser/yoink/internal/engine/fetch"
+	"github.com/yoink-browser/yoink/internal/web/identity"
 	"github.com/yoink-browser/yoink/internal/web/logout"
 	"github.com/yoink-browser/yoink/internal/web/weburl"
 )
@@ -23,7 +25,19 @@ var blankImage = &fetch.Exchange{
 	Body:   []byte(`<svg xmlns="http://www.w3.org/2000/svg" width="1" height="1"/>`),
 }
 
-// interceptsAll reports whether every request has to pass through us, which costs a round nav each.
+var noContent = &fetch.Exchange{Status: http.StatusNoContent, Header: http.Header{"Cache-Control": {"no-store"}}}
+
+// isPrefetch reports whether the browser sends the request on a guess, for rel=prefetch or a speculation rule.
+func isPrefetch(request *network.Request) bool {
+	for name, value := range request.Headers {
+		if strings.HasSuffix(strings.ToLower(name), "purpose") && strings.HasPrefix(fmt.Sprint(value), "prefetch") {
+			return true
+		}
+	}
+	return false
+}
+
+// interceptsAll reports whether every request has to pass through us, which costs a round trip each.
 func (t *Tab) interceptsAll() bool {
 	s := t.group.settings
 	return s.Explore || s.Identity.HasHeaders() || t.hasProxyPassword()
@@ -36,18 +50,26 @@ func (t *Tab) hasProxyPassword() bool {
 
 var patternEscaper = strings.NewReplacer(`\`, `\\`, `*`, `\*`, `?`, `\?`)
 
-func (t *Tab) interception() cdpfetch.EnableParams {
+func (t *Tab) interception(inApp bool) cdpfetch.EnableParams {
 	if t.interceptsAll() {
-		return cdpfetch.EnableParams{Patterns: []*cdpfetch.RequestPattern{{URLPattern: "*"}}, HandleAuthRequests: new(t.hasProxyPassword())}
+		return cdpfetch.EnableParams{Patterns: []*cdpfetch.RequestPattern{{URLPattern: "*"}}, HandleAuthRequests: new(true)}
 	}
 	patterns := []*cdpfetch.RequestPattern{{ResourceType: network.ResourceTypeDocument}, {ResourceType: network.ResourceTypeMedia}}
+	// Chromium counts a prefetch as a fetch. Moves do without the round trip for each, unless the site has prefetched.
+	prompts := t.group.prompts()
+	if !inApp || prompts || t.group.prefetches.Load() {
+		patterns = append(patterns, &cdpfetch.RequestPattern{ResourceType: network.ResourceTypeFetch})
+	}
+	if prompts {
+		patterns = append(patterns, &cdpfetch.RequestPattern{ResourceType: network.ResourceTypeScript}, &cdpfetch.RequestPattern{ResourceType: network.ResourceTypeStylesheet})
+	}
 	if s := t.group.settings; s.Remote && !s.Images {
 		patterns = append(patterns, &cdpfetch.RequestPattern{ResourceType: network.ResourceTypeImage}, &cdpfetch.RequestPattern{ResourceType: network.ResourceTypeFont})
 	}
 	for _, key := range t.group.Stalled.list() {
 		patterns = append(patterns, &cdpfetch.RequestPattern{URLPattern: patternEscaper.Replace(key) + "*"})
 	}
-	return cdpfetch.EnableParams{Patterns: patterns}
+	return cdpfetch.EnableParams{Patterns: patterns, HandleAuthRequests: new(true)}
 }
 
 func (t *Tab) intercept(s *session, paused *cdpfetch.EventRequestPaused) {
@@ -55,13 +77,22 @@ func (t *Tab) intercept(s *session, paused *cdpfetch.EventRequestPaused) {
 	nav := t.navigation
 	t.mu.Unlock()
 	answer := t.decide(nav, paused)
-	t.tell(s, answer.method, answer.params)
+	err := s.conn.Call(t.life, answer.method, answer.params, nil)
+	// A request whose headers Chromium refuses would stay paused until the timeout.
+	if err != nil && nav != nil && strings.Contains(strings.ToLower(err.Error()), "header") {
+		nav.abort(fmt.Errorf("the browser refuses a header for %s: %w", weburl.Mask(paused.Request.URL), err))
+	}
 }
 
 func (t *Tab) decide(nav *Navigation, paused *cdpfetch.EventRequestPaused) command {
 	isDocument := paused.ResourceType == network.ResourceTypeDocument
 	settings := t.group.settings
 	switch {
+	case isPrefetch(paused.Request):
+		t.group.prefetches.Store(true)
+		return fulfil(paused, noContent)
+	// An app that is about to be moved must not meet an error.
+	case nav == nil && !isDocument && paused.ResourceType != network.ResourceTypeMedia && !t.interceptsAll():
 	case nav == nil:
 		// The tab's last page is still running, and has no more business.
 		return refuse(paused)
@@ -131,7 +162,7 @@ func (t *Tab) documentRequested(nav *Navigation, paused *cdpfetch.EventRequestPa
 	return command{cdpfetch.ContinueRequest.Method, params}
 }
 
-// mayShow reports whether the to's document can be used in place of a request. A remote browser
+// mayShow reports whether the destination's document can be used in place of a request. A remote browser
 // would take a private one for public and cut it off from its own server, so that one asks again.
 func (t *Tab) mayShow(to Destination) bool {
 	return to.Document != nil && (!to.Document.Private || !t.group.settings.Remote || !to.IsGet())
@@ -149,7 +180,10 @@ func (t *Tab) documentAnswered(nav *Navigation, paused *cdpfetch.EventRequestPau
 	case response.IsRedirect():
 	// A wall in front of a file gets to run its challenge.
 	case response.IsPage() && (!nav.destination.KeepBody || response.MayBeWall()):
-		nav.setResponse(response)
+		if nav.setResponse(response); response.Header.Get("Speculation-Rules") != "" {
+			headers := slices.DeleteFunc(paused.ResponseHeaders, func(h *cdpfetch.HeaderEntry) bool { return strings.EqualFold(h.Name, "Speculation-Rules") })
+			return command{cdpfetch.ContinueResponse.Method, cdpfetch.ContinueResponseParams{RequestID: paused.RequestID, ResponseCode: paused.ResponseStatusCode, ResponseHeaders: headers}}
+		}
 	case nav.hasDocument() && !nav.destination.KeepBody:
 		// A page that starts a download stays where it is.
 		return refuse(paused)
@@ -184,7 +218,9 @@ func (t *Tab) withHeaders(paused *cdpfetch.EventRequestPaused, own http.Header) 
 		all[http.CanonicalHeaderKey(name)] = values
 	}
 	for name, values := range all {
-		all[name] = []string{strings.Join(values, ", ")}
+		if all[name] = []string{strings.Join(values, ", ")}; identity.IsOfConnection(name) || name == "Host" {
+			delete(all, name)
+		}
 	}
 	params.Headers = headerEntries(all)
 	return params
@@ -194,7 +230,7 @@ func documentToShow(to Destination) *fetch.Exchange {
 	shown := *to.Document
 	shown.Header = shown.Header.Clone()
 	// The body is decoded already, and the jar has the cookies.
-	for _, name := range []string{"Content-Encoding", "Content-Length", "Transfer-Encoding", "Set-Cookie"} {
+	for _, name := range []string{"Content-Encoding", "Content-Length", "Transfer-Encoding", "Set-Cookie", "Speculation-Rules"} {
 		shown.Header.Del(name)
 	}
 	if to.Inert {
@@ -231,7 +267,7 @@ func headerEntries(header http.Header) []*cdpfetch.HeaderEntry {
 // answerChallenge gives the proxy its password, and no one else.
 func (t *Tab) answerChallenge(s *session, event *cdpfetch.EventAuthRequired) {
 	answer := &cdpfetch.AuthChallengeResponse{Response: "CancelAuth"}
-	if event.AuthChallenge.Source == "Proxy" {
+	if event.AuthChallenge.Source == "Proxy" && t.hasProxyPassword() {
 		user := t.group.settings.Identity.Proxy.User
 		answer.Response, answer.Username = "ProvideCredentials", user.Username()
 		answer.Password, _ = user.Password()

@@ -52,13 +52,20 @@ func (nav *Navigation) Load(ctx context.Context) error {
 	return restore()
 }
 
+// Intercept chooses the requests that pass through us, for a full load or for a move.
+func (t *Tab) Intercept(ctx context.Context, inApp bool) error {
+	wanted := t.interception(inApp)
+	if reflect.DeepEqual(wanted, t.intercepting) {
+		return nil
+	}
+	t.intercepting = wanted
+	return send(ctx, t.root, cdpfetch.Enable, wanted)
+}
+
 // prepare readies the tab for a navigation to url, and returns what to do once that has committed.
 func (t *Tab) prepare(ctx context.Context, url string) (restore func() error, err error) {
-	if wanted := t.interception(); !reflect.DeepEqual(wanted, t.intercepting) {
-		t.intercepting = wanted
-		if err := send(ctx, t.root, cdpfetch.Enable, wanted); err != nil {
-			return nil, err
-		}
+	if err := t.Intercept(ctx, false); err != nil {
+		return nil, err
 	}
 	// Going to another fragment of the same address would load nothing.
 	address, _, hasFragment := strings.Cut(url, "#")

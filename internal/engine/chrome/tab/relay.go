@@ -107,7 +107,7 @@ func (t *Tab) attach(parent *session, event *target.EventAttachedToTarget) {
 		if isFrame {
 			commands = append([]command{
 				{page.Enable.Method, page.EnableParams{}}, {network.Enable.Method, network.EnableParams{}}, {inspector.Enable.Method, cdp.Empty{}},
-				{cdpfetch.Enable.Method, t.interception()},
+				{cdpfetch.Enable.Method, t.interception(false)},
 			}, t.setupCommands()...)
 		}
 		// A paused frame answers nothing until it runs, so no reply is awaited.

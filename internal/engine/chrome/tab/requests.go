@@ -25,6 +25,9 @@ type Request struct {
 func (t *Tab) trackRequests(event any) bool {
 	switch event := event.(type) {
 	case *network.EventRequestWillBeSent:
+		if isPrefetch(event.Request) {
+			t.group.prefetches.Store(true)
+		}
 		return t.requestStarted(event)
 	case *network.EventLoadingFinished:
 		return t.requestEnded(event.RequestID, false)

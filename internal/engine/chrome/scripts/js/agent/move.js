@@ -32,16 +32,25 @@ function goByClick(url) {
   removeEventListener("click", cancel);
 }
 
+/** @type {Record<string, (url: string) => void>} */
+const MOVERS = {
+  history: goThroughHistory,
+  click: goByClick,
+  // Next loads the page anew on a history entry that it did not write. Its router is in the page's own world.
+  next: (url) => performance.dispatchEvent(new CustomEvent(config.channel + "next", { detail: url })),
+};
+
 /**
  * @param {string} url
- * @param {boolean} [byClick]
+ * @param {string} mover
  */
-agent.move = (url, byClick) => {
+agent.move = (url, mover) => {
   beforeMove = { title: document.title, look: lookOfPage(), links: new Map(deepAll("a[href]").map((link) => [link, link.getAttribute("href")])) };
   freshAccount();
   ledger.flags.clear();
+  ledger.inputs.clear();
   view.titleWritten = false;
-  (byClick ? goByClick : goThroughHistory)(url);
+  MOVERS[mover](url);
 };
 
 /**
@@ -59,6 +68,8 @@ function placeOf(element) {
 agent.moved = () => ({
   redrew: lookOfPage() !== beforeMove.look,
   retitled: view.titleWritten || document.title !== beforeMove.title,
+  inputs: [...ledger.inputs],
+  links: [...new Set(deepAll("a[href], iframe[src]").map((link) => link.getAttribute("href") ?? link.getAttribute("src")))],
   // Links that outlived the move are the app's frame, or else left over from the last route.
   survivors: [...new Set(deepAll("a[href]").filter((link) => beforeMove.links.get(link) === link.getAttribute("href")).map(placeOf))],
 });

@@ -1,7 +1,9 @@
 // Reads the document: matches, title, text and metadata. internal/web/content reads plain HTML by the same rules.
 
 const UNREAD_ELEMENTS = new Set(["script", "style", "noscript", "template", "head", "iframe", "title"]);
-const INLINE_ELEMENTS = new Set(["a", "abbr", "b", "bdi", "cite", "code", "em", "i", "kbd", "mark", "q", "s", "slot", "small", "span", "strong", "sub", "sup", "time", "u"]);
+const INLINE_ELEMENTS = new Set(
+  "a abbr acronym b bdi bdo big cite code data del dfn em font i ins kbd mark nobr output q rb ruby s samp slot small span strike strong sub sup time tt u var wbr".split(" "),
+);
 
 /** Walks the tree as it is drawn. innerText would cost a layout, and plain HTML could not match it. */
 function visibleText() {

@@ -50,9 +50,18 @@ function writesTitle({ target, addedNodes }) {
   return target.nodeName === "TITLE" || target.parentNode?.nodeName === "TITLE";
 }
 
+/** Speculation rules fetch pages on a guess. Putting their script in its place anew drops those that have been read. */
+function disarmSpeculation() {
+  for (const script of document.querySelectorAll("script[type=speculationrules i]")) {
+    script.setAttribute("type", "disabled-speculationrules");
+    script.parentNode?.insertBefore(script, script.nextSibling);
+  }
+}
+
 const watcher = new MutationObserver((records) => {
   // Animations change styles, and clocks change text, for ever.
   if (records.every((record) => record.attributeName === "style" || (ledger.ticking && onlyText(record)))) return;
+  disarmSpeculation();
   view.titleWritten ||= records.some(writesTitle);
   view.changes++;
   view.unswept = view.undrawn = true;

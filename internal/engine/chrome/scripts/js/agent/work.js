@@ -21,6 +21,8 @@ const POLL_REPEATS = 3;
 /** A request that starts this soon after a timer is taken to be that timer's doing. */
 const TIMER_TRAIL_MS = 5;
 const FRAME_MS = 16;
+/** Bounds the addresses that are remembered, for a page that makes requests without end. */
+const MOST_INPUTS = 256;
 /** Work that is known by where it was started, rather than by a URL. */
 const TRACED_KINDS = ["timer", "interval", "frame", "animation", "wish", "sequel"];
 
@@ -37,6 +39,10 @@ const ledger = {
   observers: new Set(),
   /** @type {Set<string>} */
   flags: new Set(),
+  /** The addresses whose answers the page has read, and those that it has sent something to. @type {Set<string>} */
+  inputs: new Set(),
+  /** @type {Set<string>} */
+  posted: new Set(),
   /** Addresses that the page tried to go to while it was explored. @type {string[]} */
   attempts: [],
   /** Counts everything that happens, so that the wait can tell when nothing does. */
@@ -114,10 +120,18 @@ function beginWork(id, kind, detail) {
     if (repeated(timed ? work.key : withoutCacheBuster(work.url))) work.kind = "poll";
     if (ledger.ticking) ledger.ticking.polls = true;
   } else if (kind === "body") {
+    noteInput(work.url);
     const polled = Math.max(ledger.repeats.get(work.key) ?? 0, ledger.repeats.get(withoutCacheBuster(work.url)) ?? 0) >= POLL_REPEATS;
     work.kind = polled ? "poll" : "request";
   }
   ledger.pending.set(id, work);
+}
+
+/** @param {string} address */
+function noteInput(address) {
+  const url = URL.parse(address, document.baseURI)?.href ?? "";
+  // What is sent may differ from page to page though the address does not.
+  if (address && url.startsWith("http") && ledger.inputs.size < MOST_INPUTS) ledger.inputs.add(ledger.posted.has(url) ? `${url}#${location.href}` : url);
 }
 
 /** @param {Work} work */
@@ -158,6 +172,8 @@ performance.addEventListener(config.channel, (event) => {
     case "tick": noteTick(id); break;
     case "fire": ledger.firedAt = performance.now(); ledger.firing = true; return;
     case "flag": ledger.flags.add(id); return;
+    case "input": noteInput(detail); return;
+    case "post": if (ledger.posted.size < MOST_INPUTS) ledger.posted.add(URL.parse(detail, document.baseURI)?.href ?? ""); return;
     case "attempt": ledger.attempts.push(URL.parse(detail, document.baseURI)?.href ?? detail); break;
     case "observe": ledger.observers.add(callKey(detail)); view.undrawn = true; break;
     case "shadow": view.hasShadows = view.unswept = true; break;
@@ -177,5 +193,5 @@ function workOutcomes() {
   for (const work of ledger.pending.values()) {
     if (work.key && work.kind !== "open" && !ledger.ended.has(work.key)) fruitless.push(work.key);
   }
-  return { useful, fruitless };
+  return { useful, fruitless, inputs: [...ledger.inputs] };
 }

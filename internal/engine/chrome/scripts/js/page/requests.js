@@ -2,13 +2,19 @@
 
 function hookRequests() {
   wrap(window, "fetch", (native, self, args) => {
+    if (isPrefetch(args)) return declinePrefetch();
     const response = apply(native, self, args);
+    if (args[1]?.body || args[0]?.method === "POST") tell("post", "", "", `${args[0]?.url ?? args[0]}`);
     // A beacon's answer can't be read, so it can't draw anything.
     if (args[1]?.keepalive && args[1].mode === "no-cors") return response;
     return during(response, "request", `${args[0]?.url ?? args[0]}`);
   });
   for (const name of ["json", "text", "arrayBuffer", "blob", "bytes", "formData"]) {
     wrap(Response.prototype, name, (native, self, args) => during(apply(native, self, args), "body", self.url));
+  }
+  wrapAccessor(Response.prototype, "body", "get", (native, self, args) => (tell("input", "", "", self.url), apply(native, self, args)));
+  for (const name of ["response", "responseText", "responseXML"]) {
+    wrapAccessor(XMLHttpRequest.prototype, name, "get", (native, self, args) => (tell("input", "", "", self.responseURL), apply(native, self, args)));
   }
 
   /** @type {Wrapper} */
@@ -34,6 +40,7 @@ function hookRequests() {
   wrap(XMLHttpRequest.prototype, "send", (native, self, args) => {
     const request = opened.get(self);
     if (!request || request.end) return apply(native, self, args);
+    if (args[0]) tell("post", "", "", request.url);
     request.end = begin("request", request.url);
     listen(self, "loadend", () => self.readyState % 4 === 0 && request.end());
     try {
@@ -60,6 +67,8 @@ function hookStreams() {
   function watch(channel, args) {
     const url = `${args[0]}`;
     const site = callSite(0);
+    // A worker's own requests are out of sight.
+    if (!("url" in channel)) tell("input", "", "", url);
     const closed = begin("open", url);
     let opening = begin("stream", url);
     let reply = () => {};

@@ -7,6 +7,7 @@ if (apply(nativeDispatch, bus, [new NativeCustomEvent(config.channel + "hooked",
   hookFrameWork();
   hookAnimations();
   hookRequests();
+  hookRouters();
   hookStreams();
   hookServiceWorkers();
   hookShadowRoots();

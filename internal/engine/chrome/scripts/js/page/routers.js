@@ -1,0 +1,32 @@
+// Frameworks' routers: driving them, and keeping them from fetching pages that nobody has asked for.
+
+const NativeHeaders = Headers;
+const NativeResponse = Response;
+
+/** The headers by which routers mark a request as a guess. */
+const PREFETCH_HEADER = /^(next-router-(segment-)?prefetch|x-middleware-prefetch):|^(purpose|x-sec-purpose|x-purpose|x-moz):.*(prefetch|preview)/;
+
+/** @param {any[]} args of fetch */
+function isPrefetch(args) {
+  const headers = args[1]?.headers ?? args[0]?.headers;
+  try {
+    return !!headers && [...new NativeHeaders(headers)].some(([name, value]) => PREFETCH_HEADER.test(`${name}:${value}`));
+  } catch {
+    return false; // fetch will say what is wrong with them
+  }
+}
+
+/** The header keeps Next's Pages Router from taking the empty answer for the route's data. */
+async function declinePrefetch() {
+  return new NativeResponse(null, { status: 204, headers: { "x-middleware-cache": "no-cache" } });
+}
+
+/** Globals of the frameworks whose prefetches bear no mark, and that spare a visitor who saves data. */
+const SPARING_FRAMEWORKS = ["__NUXT__", "useNuxtApp", "__NEXT_DATA__", "__VP_HASH_MAP__", "___gatsby", "docusaurus", "__svelte"];
+
+function hookRouters() {
+  obey("next", (event) => scope.next?.router?.replace(event.detail));
+  // Any other page is told the truth, since it might show such a visitor less.
+  wrapAccessor(scope.NetworkInformation?.prototype, "saveData", "get", (native, self, args) =>
+    SPARING_FRAMEWORKS.some((name) => name in window) || apply(native, self, args));
+}
