@@ -8,5 +8,6 @@
 //	})
 //
 // That visits every page of the site. A [Router] says what to follow and to save on each kind of page,
-// and [Options.Checkpoint] lets a crawl be stopped and resumed.
+// and [Options.Checkpoint] lets a crawl be stopped and resumed. [Options.Markdown], [Options.Fields] and a route's [Spec]
+// say what to read from a page. A [Scraper] makes the same records for single pages.
 package crawl
