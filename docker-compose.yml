@@ -116,5 +116,45 @@ services:
       postgres: {condition: service_healthy}
       crawl: {condition: service_started}
 
+  s3:
+    image: quay.io/minio/minio:RELEASE.2025-01-20T14-49-07Z
+    profiles: [nightly]
+    # MinIO takes a folder for a bucket. With no password, it would fall back to a well-known one.
+    entrypoint:
+      - sh
+      - -c
+      - ': "$${MINIO_ROOT_PASSWORD:?set S3_PASSWORD}"; mkdir -p /data/crawls && exec minio server --quiet /data'
+    environment:
+      MINIO_ROOT_USER: yoink
+      MINIO_ROOT_PASSWORD: ${S3_PASSWORD:-}
+      MINIO_BROWSER: "off"
+      MINIO_UPDATE: "off"
+    volumes:
+      - objects:/data
+    healthcheck:
+      <<: *often
+      test: [CMD, bash, -c, "exec 3<>/dev/tcp/127.0.0.1/9000"]
+
+  # Each day has a folder of its own. A second run on the same day goes on where the first one ended.
+  nightly:
+    <<: *image
+    profiles: [nightly]
+    entrypoint:
+      - sh
+      - -c
+      - 'day=s3://crawls/$$(date +%F); YOINK_CHECKPOINT=$$day/job.db YOINK_OUTPUT=$$day/books.jsonl exec entrypoint "$$@"'
+      - nightly
+    command: [crawl, --config, /etc/yoink/job.yaml, --resume, --max-time, 4h, --metrics-addr, ":9090", --log-format, json]
+    environment:
+      AWS_ENDPOINT_URL: http://s3:9000
+      AWS_ACCESS_KEY_ID: yoink
+      AWS_SECRET_ACCESS_KEY: ${S3_PASSWORD:-}
+    volumes:
+      - ${JOB:-./docker/job.yaml}:/etc/yoink/job.yaml:ro
+    depends_on:
+      demo: {condition: service_healthy}
+      s3: {condition: service_healthy}
+
 volumes:
+  objects:
   database:

@@ -64,6 +64,8 @@ type Identity struct {
 	UserAgent    string
 	// Proxy is an http, https or socks5 URL, with any user and password.
 	Proxy string
+	// MoreProxies are further ones. Each host keeps one proxy, and moves to the next when that one is dead.
+	MoreProxies []string
 	// Insecure accepts any TLS certificate.
 	Insecure bool
 }

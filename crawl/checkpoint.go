@@ -11,8 +11,10 @@ import (
 	"strings"
 
 	"github.com/yoink-browser/yoink/internal/engine/store"
+	"github.com/yoink-browser/yoink/internal/engine/store/mirror"
 	"github.com/yoink-browser/yoink/internal/engine/store/postgres"
 	"github.com/yoink-browser/yoink/internal/engine/store/sqlite"
+	"github.com/yoink-browser/yoink/internal/s3"
 )
 
 // ErrNoCrawl means that no crawl has begun in a checkpoint.
@@ -37,6 +39,9 @@ func openReader(ctx context.Context, checkpoint, name string) (store.Reader, err
 	if isPostgres(checkpoint) {
 		return postgres.Open(ctx, checkpoint, postgres.Options{Name: name})
 	}
+	if s3.IsURL(checkpoint) {
+		return mirror.OpenToRead(ctx, checkpoint)
+	}
 	return sqlite.OpenToRead(ctx, checkpoint)
 }
 
@@ -44,7 +49,14 @@ func openQueue(ctx context.Context, o Options) (store.Queue, error) {
 	if isPostgres(o.Checkpoint) {
 		return postgres.Open(ctx, o.Checkpoint, postgres.Options{Name: o.Name, Concurrency: o.Concurrency, Logger: o.Logger})
 	}
-	return sqlite.Open(ctx, o.Checkpoint)
+	if !s3.IsURL(o.Checkpoint) {
+		return sqlite.Open(ctx, o.Checkpoint)
+	}
+	q, err := mirror.Open(ctx, o.Checkpoint, o.Logger)
+	if err != nil && !errors.Is(err, s3.ErrUnavailable) {
+		return nil, badOptions("Options.Checkpoint %w", err)
+	}
+	return q, err
 }
 
 // A Checkpoint is a crawl's stored state, open for reading. The crawl may still be running.
@@ -53,7 +65,7 @@ type Checkpoint struct {
 	settings settings
 }
 
-// OpenCheckpoint opens a file or a postgres:// URL.
+// OpenCheckpoint opens a file, or a postgres:// or s3:// URL.
 func OpenCheckpoint(ctx context.Context, checkpoint string) (*Checkpoint, error) {
 	return OpenNamedCheckpoint(ctx, checkpoint, "")
 }

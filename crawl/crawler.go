@@ -10,6 +10,7 @@ import (
 	"github.com/yoink-browser/yoink/extract"
 	"github.com/yoink-browser/yoink/internal/engine/pageload"
 	"github.com/yoink-browser/yoink/internal/engine/store"
+	"github.com/yoink-browser/yoink/internal/engine/store/mirror"
 	"github.com/yoink-browser/yoink/internal/engine/store/postgres"
 	"github.com/yoink-browser/yoink/internal/engine/store/sqlite"
 	"github.com/yoink-browser/yoink/internal/scratch"
@@ -28,6 +29,8 @@ type Crawler struct {
 	reading
 	// temporary is the queue, if no checkpoint is kept.
 	temporary *sqlite.Queue
+	// mirror is the queue, if the checkpoint is in S3.
+	mirror *mirror.Queue
 	// fleet is the queue, if it is in PostgreSQL and this process began the crawl.
 	fleet   *postgres.Queue
 	waiting atomic.Pointer[[]string]
@@ -88,6 +91,7 @@ func (c *Crawler) begin(ctx context.Context) error {
 		return err
 	}
 	c.fleet, _ = c.queue.(*postgres.Queue)
+	c.mirror, _ = c.queue.(*mirror.Queue)
 	if err := c.checkResume(ctx, job); err != nil {
 		return err
 	}
@@ -136,6 +140,9 @@ func (c *Crawler) openLoader(ctx context.Context) error {
 		return optionsError{err}
 	}
 	c.loader, c.closers = (*pageload.Loader)(loader), append(c.closers, loader.Close)
+	if proxies := c.loader.Identity().Proxies; proxies != nil {
+		proxies.Logger = c.options.Logger
+	}
 	return c.prepareReading(ctx)
 }
 

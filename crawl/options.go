@@ -80,13 +80,16 @@ type Options struct {
 
 	// Download has patterns, as filters.Parse reads them, for the links to save as files. Each gets a record with a File.
 	Download []string
-	// DownloadDir is where the files go. It defaults to DefaultDownloadDir.
+	// DownloadDir is the folder or s3:// URL where the files go. It defaults to DefaultDownloadDir.
 	DownloadDir string
 	// MaxDownloadSize limits a file's size in bytes. It defaults to DefaultMaxDownloadSize.
 	MaxDownloadSize int64
 
-	// Checkpoint is the file, or the postgres:// URL, that holds the queue. The default is a temporary file.
+	// Checkpoint is the file, or the postgres:// or s3:// URL, that holds the queue. The default is a temporary file.
 	Checkpoint string
+	// CheckpointInterval is the time between uploads of an s3:// checkpoint, which is also uploaded when Run starts and ends.
+	// It defaults to DefaultCheckpointInterval.
+	CheckpointInterval time.Duration
 	// Name lets one PostgreSQL database hold several crawls. It has up to 48 letters, digits, dots, hyphens and underscores.
 	Name string
 	// Resume goes on with the crawl in Checkpoint, if there is one. Without it, one that is there is an error.
@@ -128,6 +131,8 @@ func (o Options) withDefaults() (Options, error) {
 		return o, badOptions("Options.Rate %v is not a number of pages a second: 0 means no limit", o.Rate)
 	case o.HandlerTimeout < 0:
 		return o, badOptions("Options.HandlerTimeout %v is negative", o.HandlerTimeout)
+	case o.CheckpointInterval < 0:
+		return o, badOptions("Options.CheckpointInterval %v is negative", o.CheckpointInterval)
 	case o.MaxTime < 0:
 		return o, badOptions("Options.MaxTime %v is negative: 0 means no limit", o.MaxTime)
 	case o.MaxWait < 0:

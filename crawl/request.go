@@ -7,6 +7,7 @@ import (
 	"github.com/yoink-browser/yoink/internal/engine/chrome/process"
 	"github.com/yoink-browser/yoink/internal/engine/pageload"
 	"github.com/yoink-browser/yoink/internal/engine/schedule"
+	"github.com/yoink-browser/yoink/internal/web/proxy"
 )
 
 // request gets a page or a file, and puts what it finds in page.out. It starts afresh after a lost browser or a new login.
@@ -51,7 +52,8 @@ func (s *step) request(ctx context.Context, visit pageload.Visit, page Page) (ve
 func endsRun(err error) bool {
 	_, noBrowser := errors.AsType[*process.StartError](err)
 	_, noRoom := errors.AsType[*storeError](err)
-	return noBrowser || noRoom || errors.Is(err, ErrLoginFailed)
+	_, noProxy := errors.AsType[*proxy.LoginError](err)
+	return noBrowser || noRoom || noProxy || errors.Is(err, ErrLoginFailed)
 }
 
 // withRetries calls try until it wants no more, up to retries more times, and returns its last error.

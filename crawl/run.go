@@ -24,6 +24,10 @@ const (
 // ends or each returns an error, the pages in hand are left queued, for a resume.
 // So they are with ErrGaveUp and ErrLoginLost.
 func (c *Crawler) Run(ctx context.Context, each func(*Record) error) error {
+	return c.mirrored(ctx, func(ctx context.Context) error { return c.run(ctx, each) })
+}
+
+func (c *Crawler) run(ctx context.Context, each func(*Record) error) error {
 	if err := c.login.begin(ctx, *c.options.Retries); err != nil {
 		return err
 	}

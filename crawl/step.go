@@ -76,7 +76,8 @@ func (s *step) take(ctx context.Context, job pipeline.Job) pipeline.Outcome {
 		out.record = nil
 		out.drop(e.Request.URL, ReasonRobots)
 	}
-	if endsRun(err) {
+	// A request that the page made in the browser may have met the refusal.
+	if err = cmp.Or(s.loader.Identity().Proxies.Refusal(), err); endsRun(err) {
 		return pipeline.Outcome{Fatal: err}
 	}
 	if e.Sitemap {

@@ -1,6 +1,6 @@
 #!/bin/sh
 # Installs those of the named needs that are missing, and says so first.
-# usage: scripts/setup.sh [browser] [node] [node20] [xvfb] [postgres] [pgbouncer] [cc] [golangci-lint]
+# usage: scripts/setup.sh [browser] [node] [node20] [xvfb] [postgres] [pgbouncer] [minio] [promtool] [cc] [golangci-lint]
 set -eu
 cd "$(dirname "$0")/.."
 PATH=$PWD/.cache/bin:$PWD/.cache/node/bin:$PATH
@@ -89,6 +89,37 @@ need_pgbouncer() {
 	has pgbouncer || has /usr/sbin/pgbouncer || install_packages PgBouncer pgbouncer pgbouncer
 }
 
+# MinIO is the tests' S3 server, since it honours conditional writes. Debian has none.
+need_minio() {
+	if has minio || [ -x .cache/minio/bin/minio ]; then return; fi
+	if has micromamba; then
+		echo "MinIO is missing, so it is being installed in .cache/minio from conda-forge" >&2
+		micromamba create --quiet --yes --prefix "$PWD/.cache/minio" --override-channels --channel conda-forge minio-server
+	elif has brew; then
+		echo "MinIO is missing, so it is being installed: brew install minio" >&2
+		brew install minio
+	else
+		fail "MinIO is missing: put minio on PATH, or install micromamba, and run this again"
+	fi
+}
+
+need_promtool() {
+	if has promtool; then return; fi
+	has apt-get || { install_packages promtool "" prometheus && return; }
+	update_apt
+	if apt-cache show promtool >/dev/null 2>&1; then
+		install_packages promtool promtool ""
+		return
+	fi
+	# Installing Debian 12's package would start a Prometheus server.
+	echo "promtool is missing, so it is being unpacked into .cache/bin from the package prometheus" >&2
+	unpacked=$(mktemp -d)
+	(cd "$unpacked" && apt-get download -qq prometheus 2>/dev/null && dpkg-deb --extract prometheus_*.deb .) || fail "the package prometheus could not be fetched"
+	mkdir -p .cache/bin
+	mv "$unpacked/usr/bin/promtool" .cache/bin/
+	rm -r "$unpacked"
+}
+
 need_cc() {
 	has "$(go env CC)" || install_packages "A C compiler, for the race detector," "gcc libc6-dev" ""
 }
@@ -101,8 +132,8 @@ need_linter() {
 
 for need; do
 	case $need in
-	browser | node | node20 | xvfb | postgres | pgbouncer | cc) "need_$need" ;;
+	browser | node | node20 | xvfb | postgres | pgbouncer | minio | promtool | cc) "need_$need" ;;
 	golangci-lint) need_linter ;;
-	*) fail "$need is not one of browser, node, node20, xvfb, postgres, pgbouncer, cc, golangci-lint" ;;
+	*) fail "$need is not one of browser, node, node20, xvfb, postgres, pgbouncer, minio, promtool, cc, golangci-lint" ;;
 	esac
 done

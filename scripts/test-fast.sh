@@ -3,8 +3,8 @@
 set -eu
 cd "$(dirname "$0")/.."
 
-# Packages whose tests start PostgreSQL or drive a browser throughout.
-slow_packages='/internal/testpg( |$)|^[^ ]*/yoink/(browser|load|crawl|cmd/[^ ]*|internal/e2e) '
+# Packages whose tests start PostgreSQL or S3, or drive a browser throughout.
+slow_packages='/internal/(testpg|tests3)( |$)|^[^ ]*/yoink/(browser|load|crawl|cmd/[^ ]*|internal/e2e) '
 # Tests in the other packages that need such a program say so in their names.
 slow_tests='InChromium|InPostgreSQL|DuckDB|Parquet'
 

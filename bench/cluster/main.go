@@ -4,6 +4,7 @@ package main
 import (
 	"context"
 	"errors"
+	"flag"
 	"fmt"
 	"log"
 	"net/http"
@@ -17,12 +18,16 @@ import (
 )
 
 const (
-	pages, linksPerPage = 1200, 20
-	latency             = 200 * time.Millisecond
-	concurrency         = "8"
+	linksPerPage = 20
+	latency      = 200 * time.Millisecond
+	concurrency  = "8"
 )
 
+var pages int
+
 func main() {
+	flag.IntVar(&pages, "pages", 1200, "the number of pages on the site")
+	flag.Parse()
 	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Minute)
 	err := compare(ctx)
 	cancel()

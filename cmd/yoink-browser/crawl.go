@@ -84,12 +84,14 @@ func (a *app) crawlCommand() *cobra.Command {
 	f.content.define(command)
 	inGroup(command, "Files", func(flags *pflag.FlagSet) {
 		flags.StringArrayVar(&o.Download, "download", nil, "save the links that match a `pattern`, such as '*.pdf', as files (repeatable)")
-		flags.StringVar(&o.DownloadDir, "download-dir", "", "the `folder` for those files (default \""+crawl.DefaultDownloadDir+"\")")
+		flags.StringVar(&o.DownloadDir, "download-dir", "", "the `folder` or s3:// URL for those files (default \""+crawl.DefaultDownloadDir+"\")")
 		o.MaxDownloadSize = crawl.DefaultMaxDownloadSize
 		flags.Var((*byteSize)(&o.MaxDownloadSize), "max-download-size", "the largest file to save")
 	})
 	inGroup(command, "State", func(flags *pflag.FlagSet) {
-		flags.StringVar(&o.Checkpoint, "checkpoint", "", "keep the queue in this `file`, or at a postgres:// URL that workers can join")
+		flags.StringVar(&o.Checkpoint, "checkpoint", "", "keep the queue in this `file`, at an s3:// URL, or at a postgres:// URL that workers can join")
+		o.CheckpointInterval = crawl.DefaultCheckpointInterval
+		flags.Var((*timeSpan)(&o.CheckpointInterval), "checkpoint-interval", "the time between uploads of an s3:// checkpoint")
 		defineName(flags, &o.Name)
 		flags.BoolVar(&o.Resume, "resume", false, "go on with the crawl in the checkpoint, and write its output anew")
 		flags.BoolVar(&o.RetryFailed, "retry-failed", false, "with --resume, redo the failed and incomplete pages")
@@ -103,7 +105,7 @@ func (a *app) crawl(command *cobra.Command, args []string, f *crawlFlags) error 
 	if err != nil {
 		return err
 	}
-	out, err := f.destination(a, opts.Crawl.Checkpoint)
+	out, err := f.destination(command.Context(), a, opts.Crawl.Checkpoint)
 	if err != nil {
 		return err
 	}

@@ -16,7 +16,7 @@ func (a *app) exportCommand() *cobra.Command {
 		Example: "  yoink-browser export job.db -o pages.parquet",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
-			out, err := flags.destination(a, args[0])
+			out, err := flags.destination(command.Context(), a, args[0])
 			if err != nil {
 				return err
 			}

@@ -35,7 +35,7 @@ func (a *app) extract(command *cobra.Command, args []string, f *runFlags) (err e
 	if opts.Targets, err = f.targets(a, args); err != nil {
 		return err
 	}
-	out, err := f.destination(a, savedPages(opts.Targets)...)
+	out, err := f.destination(command.Context(), a, savedPages(opts.Targets)...)
 	if err != nil {
 		return err
 	}

@@ -66,7 +66,7 @@ func TestHTTPProxyWithAPassword(t *testing.T) {
 			return call(t, "extract", render, "-f", "urls", "--proxy", strings.Replace(proxy.URL, "//", "//"+login+"@", 1), "http://shop.example")
 		}
 		through("ann:p%40ss").want(t, 0).wantLines(t, "http://shop.example/a")
-		through("ann:wrong").want(t, exitFailed)
+		through("ann:wrong").want(t, exitFailed, "refused the login", "--proxy")
 	})
 }
 
@@ -124,6 +124,7 @@ func greetSOCKS(client net.Conn, login string) bool {
 	} else {
 		write(5, 2)
 		if string(read(read(2)[1]))+":"+string(read(read(1)[0]))+"@" != login {
+			write(1, 1)
 			return false
 		}
 		write(1, 0)

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -57,7 +58,7 @@ func (f *runFlags) targets(a *app, args []string) ([]target.Target, error) {
 }
 
 // destination checks the files to be written against the inputs, and against those that the flags name.
-func (f *runFlags) destination(a *app, inputs ...string) (*destination.Destination, error) {
+func (f *runFlags) destination(ctx context.Context, a *app, inputs ...string) (*destination.Destination, error) {
 	id := f.page.browser.Identity
 	inputs = append(inputs, f.urlsFrom, id.CookieFile, id.StorageState, a.jobPath)
 	if hookFile, isFile := strings.CutPrefix(f.links.Transform, "@"); isFile {
@@ -68,5 +69,5 @@ func (f *runFlags) destination(a *app, inputs ...string) (*destination.Destinati
 			return nil, err
 		}
 	}
-	return f.out.destination(a, inputs...)
+	return f.out.destination(ctx, a, inputs...)
 }

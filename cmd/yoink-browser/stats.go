@@ -14,9 +14,10 @@ func (a *app) statsCommand() *cobra.Command {
 		Short:   "Count the pages of a checkpoint or of JSON lines",
 		Example: "  yoink-browser stats pages.jsonl --html report.html",
 		Args:    cobra.ExactArgs(1),
-		RunE: func(command *cobra.Command, args []string) error {
+		RunE: func(command *cobra.Command, args []string) (err error) {
+			var report *destination.Destination
 			if htmlPath != "" {
-				if err := destination.CheckWritable("--html", htmlPath, args[0]); err != nil {
+				if report, err = destination.NewFile(command.Context(), "--html", htmlPath, args, a.console); err != nil {
 					return err
 				}
 			}
@@ -27,7 +28,7 @@ func (a *app) statsCommand() *cobra.Command {
 			if err := stats.WriteText(a.stdout); err != nil || htmlPath == "" {
 				return err
 			}
-			return results.SaveReport(stats, htmlPath)
+			return report.Write(command.Context(), stats.WriteHTML)
 		},
 	}
 	command.Flags().StringVar(&htmlPath, "html", "", "also write a report to this `file`, with the site's tree and its broken links")

@@ -7,6 +7,8 @@ import (
 	"io"
 	"os"
 	"path"
+
+	"github.com/yoink-browser/yoink/internal/s3"
 )
 
 // A Store holds files under relative names, with / between their parts. It is safe for concurrent use.
@@ -18,8 +20,11 @@ type Store interface {
 	Close() error
 }
 
-// Open returns the store at a location, which is a folder. It makes the folder if need be.
-func Open(_ context.Context, location string) (Store, error) {
+// Open returns the store at a location, which is a folder or an s3:// URL. It makes the folder if need be.
+func Open(ctx context.Context, location string) (Store, error) {
+	if s3.IsURL(location) {
+		return s3.OpenFolder(ctx, location, nil)
+	}
 	if err := os.MkdirAll(location, 0o777); err != nil {
 		return nil, err
 	}

@@ -60,6 +60,14 @@ func (d *Dir) Remove() {
 	}
 }
 
+// Keep leaves the folder for the user. No later run removes it.
+func (d *Dir) Keep() {
+	// Windows removes no file that is open. Elsewhere, removing it first leaves a sweep no moment to take it.
+	_ = os.Remove(d.lock.Path())
+	_ = d.lock.Close()
+	_ = os.Remove(d.lock.Path())
+}
+
 func sweep(parent string) {
 	locks, _ := filepath.Glob(filepath.Join(parent, prefix+"*", lockName))
 	for _, path := range locks {

@@ -97,6 +97,7 @@ func (s *totals) report(ctx context.Context, runErr error) error {
 		log.Warn(fmt.Sprintf("stopped at --max-time %v, with %s still queued: --resume goes on with them", o.MaxTime, summary.Count(counts.Queued, "page")))
 	case outOfTime:
 		log.Warn(fmt.Sprintf("stopped at --max-time %v, with %s still queued: with --checkpoint, a later run can go on with them", o.MaxTime, summary.Count(counts.Queued, "page")))
+	case errors.Is(runErr, crawl.ErrCheckpointTaken):
 	case runErr != nil && s.job.options.Checkpoint != "":
 		log.Warn("stopped early. To go on, run the same command with --resume")
 	case runErr != nil && counts.Done > 0 || errors.Is(runErr, crawl.ErrGaveUp):

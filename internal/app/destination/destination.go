@@ -13,12 +13,12 @@ import (
 	"github.com/yoink-browser/yoink/internal/app/console"
 	"github.com/yoink-browser/yoink/internal/app/output"
 	"github.com/yoink-browser/yoink/internal/app/usage"
-	"github.com/yoink-browser/yoink/internal/filestore"
+	"github.com/yoink-browser/yoink/internal/s3"
 )
 
 // Options are what the user asked for, and what the command can give.
 type Options struct {
-	// Path is a file, or with a slash at its end a folder for Markdown. Empty or - means Stdout.
+	// Path is a file, or with a slash at its end a folder for Markdown. It may be an s3:// URL. Empty or - means Stdout.
 	Path string
 	// Format, if empty, comes from Path's extension, else is TerminalFormat on a terminal, else jsonl.
 	Format, TerminalFormat string
@@ -36,13 +36,16 @@ type Destination struct {
 	path, format string
 	layout       output.Layout
 	isFolder     bool
+	// object or folder is set for a path in S3.
+	object *s3.Object
+	folder *s3.Folder
 	// stdout is nil for a file.
 	stdout io.Writer
 	log    *slog.Logger
 }
 
-// New chooses the format and checks the path. It does not touch the file.
-func New(opts Options, messages *console.Console) (*Destination, error) {
+// New chooses the format and checks the path. It does not touch the file or object.
+func New(ctx context.Context, opts Options, messages *console.Console) (*Destination, error) {
 	hasLayout := opts.Layout.Excel || len(opts.Layout.Columns) > 0
 	if hasLayout && opts.Format == "" && filepath.Ext(opts.Path) == "" && !namesFolder(opts) {
 		opts.Format = "csv"
@@ -56,7 +59,23 @@ func New(opts Options, messages *console.Console) (*Destination, error) {
 			return nil, usage.Wrap(err)
 		}
 	}
-	return d, nil
+	return d, d.check(ctx, "-o", opts.Inputs)
+}
+
+// NewFile returns the destination of a flag that names one file, for Write.
+func NewFile(ctx context.Context, flag, path string, inputs []string, messages *console.Console) (*Destination, error) {
+	d := &Destination{path: path, log: messages.Log}
+	return d, d.check(ctx, flag, inputs)
+}
+
+func (d *Destination) check(ctx context.Context, flag string, inputs []string) error {
+	switch {
+	case s3.IsURL(d.path):
+		return d.openS3(ctx, flag, inputs)
+	case d.stdout != nil || d.isFolder:
+		return nil
+	}
+	return CheckWritable(flag, d.path, inputs...)
 }
 
 func choose(opts Options, messages *console.Console) (*Destination, error) {
@@ -74,7 +93,7 @@ func choose(opts Options, messages *console.Console) (*Destination, error) {
 		if err != nil {
 			return nil, err
 		}
-		return &Destination{path: opts.Path, format: format}, CheckWritable("-o", opts.Path, opts.Inputs...)
+		return &Destination{path: opts.Path, format: format}, nil
 	}
 	if !console.IsTerminal(opts.Stdout) {
 		return &Destination{format: cmp.Or(opts.Format, "jsonl"), stdout: opts.Stdout}, nil
@@ -98,14 +117,14 @@ func (d *Destination) WriteRecords(ctx context.Context, use func(output.RecordWr
 		return cmp.Or(use(records), records.Close())
 	}
 	if d.isFolder {
-		store, err := filestore.Open(ctx, d.path)
+		store, err := d.openFolder(ctx)
 		if err != nil {
 			return usage.Errorf("-o: %w", err)
 		}
 		// The pages in hand are still written after a stop.
 		return errors.Join(write(output.NewMarkdownFolder(context.WithoutCancel(ctx), store)), store.Close())
 	}
-	return d.open(ctx, func(w io.Writer) error {
+	return d.Write(ctx, func(w io.Writer) error {
 		records, err := d.layout.NewRecordWriter(w, d.format)
 		if err != nil {
 			return err
@@ -116,7 +135,7 @@ func (d *Destination) WriteRecords(ctx context.Context, use func(output.RecordWr
 
 // WriteLinks is WriteRecords for links. Dropped ones are written only with explain.
 func (d *Destination) WriteLinks(ctx context.Context, explain bool, use func(output.LinkWriter) error) error {
-	return d.open(ctx, func(w io.Writer) error {
+	return d.Write(ctx, func(w io.Writer) error {
 		links, err := output.NewLinkWriter(w, d.format, explain)
 		if err != nil {
 			return err
@@ -125,9 +144,13 @@ func (d *Destination) WriteLinks(ctx context.Context, explain bool, use func(out
 	})
 }
 
-func (d *Destination) open(ctx context.Context, use func(io.Writer) error) error {
+// Write opens a destination that is no folder for the length of use.
+func (d *Destination) Write(ctx context.Context, use func(io.Writer) error) error {
 	if d.stdout != nil {
 		return use(d.stdout)
+	}
+	if d.object != nil {
+		return d.writeObject(ctx, use)
 	}
 	file, err := create(ctx, d.path)
 	if err != nil {

@@ -5,10 +5,14 @@ import (
 	"path/filepath"
 
 	"github.com/yoink-browser/yoink/internal/app/usage"
+	"github.com/yoink-browser/yoink/internal/s3"
 )
 
 // CheckWritable finds out early, and without touching the file, what would fail or be lost at the end.
 func CheckWritable(flag, path string, inputs ...string) error {
+	if s3.IsURL(path) {
+		return usage.Errorf("%s %s: this takes a file on disk, and no s3:// URL", flag, path)
+	}
 	if dir, err := os.Stat(filepath.Dir(path)); err != nil || !dir.IsDir() {
 		return usage.Errorf("%s %s: there is no folder %s", flag, path, filepath.Dir(path))
 	}

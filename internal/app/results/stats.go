@@ -3,7 +3,6 @@ package results
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -13,6 +12,7 @@ import (
 	"github.com/yoink-browser/yoink/internal/app/output"
 	"github.com/yoink-browser/yoink/internal/app/report"
 	"github.com/yoink-browser/yoink/internal/app/usage"
+	"github.com/yoink-browser/yoink/internal/s3"
 )
 
 // sqliteMagic starts every checkpoint file.
@@ -23,6 +23,16 @@ func Stats(ctx context.Context, source, name string) (*report.Stats, error) {
 	if IsDatabaseURL(source) {
 		return checkpointStats(ctx, source, name)
 	}
+	path, done, err := s3.Local(ctx, source)
+	if err != nil {
+		return nil, err
+	}
+	defer done()
+	stats, err := fileStats(ctx, path, name)
+	return stats, s3.NameCopy(err, path, source)
+}
+
+func fileStats(ctx context.Context, source, name string) (*report.Stats, error) {
 	file, err := os.Open(source)
 	if err != nil {
 		return nil, err
@@ -63,13 +73,4 @@ func checkpointStats(ctx context.Context, source, name string) (*report.Stats, e
 		return nil, err
 	}
 	return report.Gather(records(ctx, checkpoint), counts.Dropped)
-}
-
-// SaveReport writes the stats as an HTML file.
-func SaveReport(stats *report.Stats, path string) error {
-	file, err := os.Create(path)
-	if err != nil {
-		return err
-	}
-	return errors.Join(stats.WriteHTML(file), file.Close())
 }

@@ -22,6 +22,7 @@ import (
 
 	"github.com/yoink-browser/yoink/internal/web/identity"
 	"github.com/yoink-browser/yoink/internal/web/private"
+	"github.com/yoink-browser/yoink/internal/web/proxy"
 	"github.com/yoink-browser/yoink/internal/web/weburl"
 )
 
@@ -33,7 +34,12 @@ type Client struct {
 	identity *identity.Identity
 	timeout  time.Duration
 	// The two transports share no connection, so one that was opened unguarded never serves a guarded request.
-	anywhere, publicOnly *http.Transport
+	anywhere, publicOnly transport
+}
+
+type transport interface {
+	http.RoundTripper
+	CloseIdleConnections()
 }
 
 // NewClient returns a client that gives each request the timeout, with its redirects and its body.
@@ -49,9 +55,8 @@ func NewClient(id *identity.Identity, timeout time.Duration) *Client {
 	return &Client{id, timeout, newTransport(id, &net.Dialer{Timeout: time.Minute}), newTransport(id, guarded)}
 }
 
-func newTransport(id *identity.Identity, dialer *net.Dialer) *http.Transport {
-	return &http.Transport{
-		Proxy:               http.ProxyURL(id.Proxy),
+func newTransport(id *identity.Identity, dialer *net.Dialer) transport {
+	direct := &http.Transport{
 		DialContext:         dialer.DialContext,
 		TLSClientConfig:     &tls.Config{InsecureSkipVerify: id.Insecure},
 		TLSHandshakeTimeout: time.Minute,
@@ -60,6 +65,10 @@ func newTransport(id *identity.Identity, dialer *net.Dialer) *http.Transport {
 		MaxIdleConnsPerHost: 64,
 		IdleConnTimeout:     30 * time.Second,
 	}
+	if id.Proxies != nil {
+		return id.Proxies.Transport(direct)
+	}
+	return direct
 }
 
 // Close closes the idle connections.
@@ -153,7 +162,7 @@ func (c *Client) send(ctx context.Context, hop Request) (*http.Response, error) 
 	}
 	id := c.identity
 	request.URL, request.Host = address, address.Host
-	if id.Proxy == nil || id.Proxy.Scheme == "socks5" || address.Scheme == "https" {
+	if id.Proxy == nil {
 		request.URL = weburl.OriginForm(address)
 	}
 	request.Header = http.Header{"User-Agent": {id.UserAgent}, "Accept": {accept}, "Accept-Language": {identity.AcceptLanguage}}
@@ -196,6 +205,9 @@ var sloppyServer = regexp.MustCompile(`tls: |malformed |invalid (header|response
 func explain(ctx context.Context, err error) error {
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
+	}
+	if refusal, is := errors.AsType[*proxy.LoginError](err); is {
+		return refusal
 	}
 	if dial, is := errors.AsType[*net.OpError](err); is && errors.Is(err, ErrPrivateAddress) {
 		return dial.Err

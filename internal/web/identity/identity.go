@@ -15,6 +15,7 @@ import (
 
 	"golang.org/x/net/http/httpguts"
 
+	"github.com/yoink-browser/yoink/internal/web/proxy"
 	"github.com/yoink-browser/yoink/internal/web/session"
 	"github.com/yoink-browser/yoink/internal/web/weburl"
 )
@@ -36,6 +37,7 @@ type Config struct {
 	StorageState string
 	UserAgent    string
 	Proxy        string
+	MoreProxies  []string
 	Insecure     bool
 }
 
@@ -44,8 +46,10 @@ type Identity struct {
 	Jar          *Jar
 	LocalStorage []session.Origin
 	UserAgent    string
-	Proxy        *url.URL
-	Insecure     bool
+	// Proxies is nil if there is none, and Proxy is the first of them.
+	Proxies  *proxy.Pool
+	Proxy    *url.URL
+	Insecure bool
 
 	headers    http.Header
 	hosts      hostSet
@@ -89,8 +93,7 @@ func New(config Config) (*Identity, error) {
 		}
 		id.seedCookies(weburl.Hostname(href), strings.HasPrefix(href, "https:"))
 	}
-	var err error
-	if id.Proxy, err = parseProxy(config.Proxy); err != nil {
+	if err := id.setProxies(append([]string{config.Proxy}, config.MoreProxies...)); err != nil {
 		return nil, err
 	}
 	for _, path := range []string{config.StorageState, config.CookieFile} {

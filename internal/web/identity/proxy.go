@@ -6,9 +6,29 @@ import (
 	"net"
 	"net/url"
 	"strings"
+
+	"github.com/yoink-browser/yoink/internal/web/proxy"
 )
 
 var proxyPorts = map[string]string{"http": "80", "https": "443", "socks5": "1080"}
+
+func (id *Identity) setProxies(written []string) error {
+	var proxies []*url.URL
+	for i, one := range written {
+		parsed, err := parseProxy(one)
+		if err != nil && len(written) > 1 {
+			return fmt.Errorf("proxy number %d: %w", i+1, err)
+		} else if err != nil {
+			return err
+		} else if parsed != nil {
+			proxies = append(proxies, parsed)
+		}
+	}
+	if id.Proxies = proxy.NewPool(proxies); id.Proxies != nil {
+		id.Proxy = proxies[0]
+	}
+	return nil
+}
 
 // parseProxy returns the proxy with an explicit port, or nil for none. Its errors never hold the password.
 func parseProxy(written string) (*url.URL, error) {

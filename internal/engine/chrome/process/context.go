@@ -31,7 +31,7 @@ type Context struct {
 // NewContext returns a context in a running process. It ends with life, or once the caller and every page have left it.
 func (m *Manager) NewContext(ctx, life context.Context, needs Needs, id *identity.Identity) (*Context, error) {
 	life, end := context.WithCancel(life)
-	proxy, err := proxyAddress(life, id.Proxy, m.RemoteURL != "")
+	proxy, err := proxyAddress(life, id, m.RemoteURL != "")
 	if err != nil {
 		end()
 		return nil, &StartError{err}

@@ -7,12 +7,19 @@ import (
 	"net"
 	"net/url"
 	"time"
+
+	"github.com/yoink-browser/yoink/internal/web/identity"
 )
 
 // proxyAddress returns the proxy as Chromium takes it, without a password. An HTTP proxy's is given
 // when it asks. Chromium can't log in to a SOCKS5 proxy, so a relay on loopback does that for it.
-func proxyAddress(life context.Context, proxy *url.URL, remote bool) (string, error) {
+func proxyAddress(life context.Context, id *identity.Identity, remote bool) (string, error) {
+	proxy := id.Proxy
 	switch {
+	case id.Proxies.HasSeveral() && remote:
+		return "", errors.New("a browser at Options.RemoteURL takes one proxy: give Identity.Proxy once")
+	case id.Proxies.HasSeveral():
+		return id.Proxies.ServeGateway(life, id.Insecure)
 	case proxy == nil:
 		return "", nil
 	case proxy.Scheme != "socks5" || proxy.User == nil:

@@ -45,7 +45,7 @@ func (t *Tab) interceptsAll() bool {
 
 func (t *Tab) hasProxyPassword() bool {
 	proxy := t.group.settings.Identity.Proxy
-	return proxy != nil && proxy.User != nil && proxy.Scheme != "socks5"
+	return proxy != nil && proxy.User != nil && proxy.Scheme != "socks5" && !t.group.settings.Identity.Proxies.HasSeveral()
 }
 
 var patternEscaper = strings.NewReplacer(`\`, `\\`, `*`, `\*`, `?`, `\?`)

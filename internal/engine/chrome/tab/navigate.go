@@ -40,6 +40,14 @@ func (nav *Navigation) Load(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	// Chromium offers a refused password again and again, until it gives up.
+	proxies := t.group.settings.Identity.Proxies
+	if result.ErrorText == "net::ERR_TOO_MANY_RETRIES" && t.hasProxyPassword() {
+		proxies.NoteRefusal()
+	}
+	if refusal := proxies.Refusal(); refusal != nil && result.ErrorText != "" {
+		return refusal
+	}
 	// A script that redirects at once can cut our own navigation short.
 	if result.ErrorText != "" && (result.ErrorText != "net::ERR_ABORTED" || !nav.hasDocument()) {
 		return NavigationError(result.ErrorText)

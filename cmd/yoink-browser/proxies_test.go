@@ -1,0 +1,138 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	. "github.com/yoink-browser/yoink/internal/testsite"
+)
+
+// A testProxy leads to one site, whatever host is asked for, and notes the hosts.
+type testProxy struct {
+	*httptest.Server
+	mu      sync.Mutex
+	hosts   []string
+	tunnels []net.Conn
+}
+
+const proxyLogin = "ann:secret@"
+
+func newProxy(t *testing.T, plain, secure *Site) *testProxy {
+	p := new(testProxy)
+	p.Server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Header.Get("Proxy-Authorization") != "Basic YW5uOnNlY3JldA==" {
+			Reply(http.StatusProxyAuthRequired, "", "Proxy-Authenticate", `Basic realm="proxy"`)(w, r)
+			return
+		}
+		p.mu.Lock()
+		if host := r.URL.Hostname(); strings.HasSuffix(host, ".test") && !slices.Contains(p.hosts, host) {
+			p.hosts = append(p.hosts, host)
+		}
+		p.mu.Unlock()
+		if r.Method != http.MethodConnect {
+			plain.ServeHTTP(w, r)
+			return
+		}
+		site, err := net.Dial("tcp", strings.TrimPrefix(secure.URL, "https://"))
+		if err != nil {
+			return
+		}
+		defer site.Close()
+		client, _, _ := http.NewResponseController(w).Hijack()
+		defer client.Close()
+		p.mu.Lock()
+		p.tunnels = append(p.tunnels, client)
+		p.mu.Unlock()
+		_, _ = io.WriteString(client, "HTTP/1.1 200 OK\r\n\r\n")
+		go func() { _, _ = io.Copy(client, site) }()
+		_, _ = io.Copy(site, client)
+	}))
+	t.Cleanup(p.die)
+	return p
+}
+
+func (p *testProxy) die() {
+	_ = p.Listener.Close()
+	p.CloseClientConnections()
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for _, tunnel := range p.tunnels {
+		_ = tunnel.Close()
+	}
+}
+
+func (p *testProxy) flag(login string) string {
+	return "--proxy=" + strings.Replace(p.URL, "//", "//"+login, 1)
+}
+
+func (p *testProxy) saw() []string {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return slices.Sorted(slices.Values(p.hosts))
+}
+
+// chain is a site whose pages each fetch the link to the next, so that the browser makes requests of its own.
+func chain(last int, on func(page int)) Pages {
+	return Pages{"/robots.txt": "", "*": By(func(r *http.Request) any {
+		var n int
+		if _, err := fmt.Sscanf(r.URL.Path, "/next/%d", &n); err == nil {
+			return fmt.Sprint("/", min(n+1, last))
+		}
+		_, _ = fmt.Sscanf(r.URL.Path, "/%d", &n)
+		on(n)
+		return App("", `fetch("/next" + location.pathname).then(r => r.text()).then(href => { document.body.innerHTML = "<a href=" + href + ">next</a>" })`)
+	})}
+}
+
+func TestEachHostKeepsOneProxy(t *testing.T) {
+	pages := chain(2, func(int) {})
+	plain, secure := New(t, pages), NewTLS(t, pages)
+	first, second := newProxy(t, plain, secure), newProxy(t, plain, secure)
+	got := call(t, "crawl", "http://a.test/0", "https://b.test/0", "http://c.test/0", "https://d.test/0",
+		"--insecure", "--strict", "-f", "urls", first.flag(proxyLogin), second.flag(proxyLogin)).want(t, 0)
+	if all := slices.Sorted(slices.Values(append(first.saw(), second.saw()...))); len(strings.Fields(got.stdout)) != 12 || fmt.Sprint(all) != "[a.test b.test c.test d.test]" {
+		t.Errorf("the proxies saw %v and %v, for the pages\n%s", first.saw(), second.saw(), got.stdout)
+	}
+}
+
+func TestAHostMovesWhenItsProxyDies(t *testing.T) {
+	for _, scheme := range []string{"http", "https"} {
+		var first *testProxy
+		pages := chain(4, func(page int) {
+			if page == 2 {
+				first.die()
+			}
+		})
+		plain, secure := New(t, pages), NewTLS(t, pages)
+		first = newProxy(t, plain, secure)
+		second := newProxy(t, plain, secure)
+		got := call(t, "crawl", scheme+"://a.test/0", "--insecure", "--strict", "-f", "urls",
+			"--proxy", "127.0.0.1:"+freePort(t), first.flag(proxyLogin), second.flag(proxyLogin)).want(t, 0, "does not answer")
+		if len(strings.Fields(got.stdout)) != 5 || len(second.saw()) != 1 || strings.Contains(got.stderr, "secret") {
+			t.Errorf("%s: the last proxy saw %v, for the pages\n%s%s", scheme, second.saw(), got.stdout, got.stderr)
+		}
+	}
+}
+
+func TestAWrongProxyPasswordEndsTheRun(t *testing.T) {
+	site := New(t, Pages{"*": "page"})
+	proxy, socks := newProxy(t, site, site), serveSOCKS(t, proxyLogin, site)
+	for _, args := range [][]string{
+		{"crawl", "http://a.test", proxy.flag("ann:wrong@")},
+		{"crawl", "https://a.test", proxy.flag("ann:wrong@"), proxy.flag(proxyLogin)},
+		{"scrape", "http://a.test", proxy.flag("ann:wrong@")},
+		{"crawl", "http://shop.example", "--proxy", "socks5://ann:wrong@" + socks},
+	} {
+		if got := call(t, args...).want(t, exitFailed, "refused the login", "--proxy"); strings.Contains(got.stderr, "wrong") || got.stdout != "" {
+			t.Errorf("%v showed the password, or wrote a record: %s%s", args, got.stderr, got.stdout)
+		}
+	}
+	call(t, "crawl", "http://a.test", proxy.flag("")).want(t, exitFailed, "asks for a login")
+}

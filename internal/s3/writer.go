@@ -1,0 +1,114 @@
+package s3
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"sync"
+	"sync/atomic"
+
+	"github.com/yoink-browser/yoink/internal/scratch"
+)
+
+// A Writer writes an object, which appears at Close. Parts are sent as they fill, and Write never waits for the store.
+type Writer struct {
+	upload
+	dir  *scratch.Dir
+	file *os.File
+	size atomic.Int64
+	// writeErr keeps a file with a gap from being published.
+	writeErr error
+
+	grown       chan struct{}
+	stopSending context.CancelFunc
+	sending     sync.WaitGroup
+}
+
+// NewWriter starts an object. The caller must call Close or Abort.
+func (o *Object) NewWriter(ctx context.Context) (*Writer, error) {
+	dir, err := scratch.New()
+	if err != nil {
+		return nil, err
+	}
+	file, err := os.Create(localPath(dir, o.key))
+	if err != nil {
+		dir.Remove()
+		return nil, err
+	}
+	w := &Writer{upload: upload{Object: o, source: file}, dir: dir, file: file, grown: make(chan struct{}, 1)}
+	ctx, w.stopSending = context.WithCancel(ctx)
+	w.sending.Go(func() { w.sendFullParts(ctx) })
+	return w, nil
+}
+
+// localPath keeps the key's extension. The rest of a key need not be a valid file name.
+func localPath(dir *scratch.Dir, key string) string {
+	return filepath.Join(dir.Path, "copy"+plainExtension.FindString(path.Ext(key)))
+}
+
+var plainExtension = regexp.MustCompile(`^\.\w{1,16}$`)
+
+func (w *Writer) Write(content []byte) (int, error) {
+	n, err := w.file.Write(content)
+	if size := w.size.Add(int64(n)); size/w.partSize > (size-int64(n))/w.partSize {
+		select {
+		case w.grown <- struct{}{}:
+		default:
+		}
+	}
+	if err != nil {
+		w.writeErr = fmt.Errorf("%s: writing its local copy: %w", w.Object, err)
+	}
+	return n, w.writeErr
+}
+
+// Size is the number of bytes written.
+func (w *Writer) Size() int64 { return w.size.Load() }
+
+func (w *Writer) sendFullParts(ctx context.Context) {
+	for {
+		select {
+		case <-w.grown:
+		case <-ctx.Done():
+			return
+		}
+		// What fails now is tried again with the next part, and at the end.
+		if err := w.sendParts(ctx, w.Size()/w.partSize*w.partSize); err != nil && ctx.Err() == nil && !w.restartIfForgotten(err) {
+			w.log.Warn(fmt.Sprintf("%v. The local copy goes on in %s", err, w.file.Name()))
+		}
+	}
+}
+
+// Close publishes the object. If the store fails, the local copy is kept, and the error says where.
+func (w *Writer) Close(ctx context.Context) error {
+	err := w.publish(ctx)
+	if err != nil && w.writeErr == nil {
+		w.dir.Keep()
+		return fmt.Errorf("%w. The local copy is %s", err, w.file.Name())
+	}
+	w.dir.Remove()
+	return err
+}
+
+func (w *Writer) publish(ctx context.Context) error {
+	w.stopSending()
+	w.sending.Wait()
+	defer w.file.Close()
+	if w.writeErr != nil {
+		w.abort(ctx)
+		return w.writeErr
+	}
+	return w.finish(ctx, w.Size())
+}
+
+// Abort leaves the store as it was.
+func (w *Writer) Abort(ctx context.Context) {
+	w.stopSending()
+	w.sending.Wait()
+	w.abort(ctx)
+	_ = w.file.Close() // it is being thrown away
+	w.dir.Remove()
+}
