@@ -112,13 +112,13 @@ func (j *Job) Run(ctx context.Context, out Output) error {
 func (j *Job) read(ctx context.Context, t target.Target, _ int) result {
 	r := result{target: t}
 	request := &extract.Request{URL: j.options.BaseURL, Label: j.options.Route}
-	switch {
-	case t.Kind == target.URL:
+	switch t.Kind {
+	case target.URL:
 		request.URL = t.Name
 		r.record, r.err = j.scraper.Scrape(ctx, request)
-	case t.Kind == target.Folder:
+	case target.Folder:
 		r.record, r.err = j.scraper.Folder(ctx, t.Name, request)
-	case t.Kind == target.Stdin:
+	case target.Stdin:
 		r.record, r.err = j.scraper.Saved(ctx, j.options.Stdin, request)
 	default:
 		r.record, r.err = j.readFile(ctx, t, request)
