@@ -41,8 +41,9 @@ func TestMarkdownShowsThePageAsItIsDrawn(t *testing.T) {
 	t.Parallel()
 	other := NewOther(t, Pages{"/in/frame": `<p>Far <a href="next">link</a></p><p class=ad>Ad</p><iframe srcdoc="<p>Nested"></iframe>`})
 	site := New(t, Pages{
-		"/style.css": Reply(200, ".gone{display:none} .unseen{visibility:hidden}", "Content-Type", "text/css"),
-		"/styled":    `<link rel=stylesheet href=/style.css><p>Shown</p><p class=gone>Gone</p><p class=unseen>Unseen</p><div role=tabpanel class=unseen><p>Tab</p></div>`,
+		"/style.css": Reply(200, ".gone{display:none} .unseen{visibility:hidden} .spoken{position:absolute;clip:rect(0 0 0 0)}", "Content-Type", "text/css"),
+		"/styled": `<link rel=stylesheet href=/style.css><p>Shown</p><p class=gone>Gone</p><p class=unseen>Unseen</p><div role=tabpanel class=unseen><p>Tab</p></div>
+			<p class=spoken>Spoken</p><span class=katex><span class=spoken><math><semantics><mi>x</mi><annotation>x</annotation></semantics></math></span></span>`,
 		"/frames": App(`<p>First</p><div id=host><b slot=s>Slotted</b><i>Unslotted</i></div><p>Last</p><iframe hidden srcdoc=Hidden></iframe>`,
 			`host.attachShadow({mode: "closed"}).innerHTML = '<iframe src="`+other.URL+`/in/frame"></iframe><slot name=s></slot>'`),
 		"/built": App(`<p id=p data-yoink-hidden></p><form><input name=childNodes><input name=localName><p>In a form</p></form>`,
@@ -51,7 +52,7 @@ func TestMarkdownShowsThePageAsItIsDrawn(t *testing.T) {
 	})
 	scrape := newScraper(t, crawl.Options{Content: "body", Without: ".ad"})
 	for path, want := range map[string]string{
-		"/styled": "Shown\n\nTab",
+		"/styled": "Shown\n\nTab\n\n`$x$`",
 		"/frames": "First\n\nFar [link](" + other.URL + "/in/next)\n\nNested\n\n**Slotted**\n\nLast",
 		"/built":  "1\\. no list\n\n## Heading\n\nIn a form",
 		"/deep":   "Deep",

@@ -97,9 +97,12 @@ func (s *step) probe(ctx context.Context, probe pipeline.Probe) pipeline.Outcome
 		}
 		return page.Fault()
 	}
-	err := s.login.keep(ctx, func() (bool, error) {
+	err := s.login.keep(ctx, func() (sign, error) {
 		err := pageload.DespiteLostBrowsers(try)
-		return signIn != nil, err
+		if signIn != nil {
+			return turnedAway, err
+		}
+		return noSign, err
 	})
 	switch {
 	case errors.Is(err, ErrLoginFailed):

@@ -77,8 +77,10 @@ type findings struct {
 	lack   error
 	faults []*fetch.RequestError
 	// signIn is set if the page asks for a login, and redirected if it was sent elsewhere for that.
-	signIn       error
-	redirected   bool
+	signIn     error
+	redirected bool
+	// sign is what else on the page suggests a lost session.
+	sign         sign
 	textLength   int
 	maybeSitemap bool
 	witness      pageload.Witness

@@ -145,3 +145,35 @@ func TestARefusedPasswordIsTriedOnce(t *testing.T) {
 		})
 	}
 }
+
+// These sites show no form when the session is lost.
+func TestAQuietlyLostSessionIsRenewed(t *testing.T) {
+	t.Parallel()
+	paths := Numbered("/p/", 16)
+	for _, name := range []string{"the guest's page", "a refused request"} {
+		t.Run(name, func(t *testing.T) {
+			d := &doorman{lasts: 9, mostSessions: 9}
+			site, login := membersSite(t, d, nil)
+			forMembers := func(otherwise any) http.HandlerFunc {
+				return By(func(r *http.Request) any {
+					if cookie, err := r.Cookie("sid"); err != nil || !d.admits(cookie.Value) {
+						return otherwise
+					}
+					if name == "a refused request" && strings.Contains(r.Referer(), "/p/") {
+						return "Ann"
+					}
+					return "<b id=me>Ann</b>" + Links(paths...)
+				})
+			}
+			site.Add(Pages{"*": forMembers("Guest")})
+			if name == "a refused request" {
+				site.Add(Pages{"*": App("", `get("/api").then((html) => (document.body.innerHTML = html))`), "/api": forMembers(Reply(401, "Error"))})
+			}
+			got := crawlSite(t, site, crawl.Options{Login: login, Concurrency: 3})
+			for _, path := range paths {
+				equal(t, path+" is a member's", strings.HasPrefix(got.pages[path].Text, "Ann"), true)
+			}
+			equal(t, "logins", d.tries, 2)
+		})
+	}
+}

@@ -7,6 +7,7 @@ import (
 	"github.com/yoink-browser/yoink/internal/engine/chrome/process"
 	"github.com/yoink-browser/yoink/internal/engine/pageload"
 	"github.com/yoink-browser/yoink/internal/engine/schedule"
+	"github.com/yoink-browser/yoink/internal/engine/shortcut"
 	"github.com/yoink-browser/yoink/internal/web/proxy"
 )
 
@@ -28,11 +29,12 @@ func (s *step) request(ctx context.Context, visit pageload.Visit, page Page) (ve
 			return err
 		})
 	}
-	err = s.login.keep(ctx, func() (bool, error) {
+	err = s.login.keep(ctx, func() (sign, error) {
 		mayBeStale := visit.Document != nil
 		err := try()
-		if !s.login.suspects(out, err) {
-			return false, err
+		first, wasPlain := s.login.signOf(out, err), out.record.Rendered == string(shortcut.HTTP)
+		if first == noSign {
+			return noSign, err
 		}
 		visit.Document, visit.InFull = nil, true
 		// A document that has waited, or an app that was loaded earlier, may be from before the last login.
@@ -40,7 +42,12 @@ func (s *step) request(ctx context.Context, visit pageload.Visit, page Page) (ve
 			err = try()
 			visit.Document = nil
 		}
-		return s.login.suspects(out, err), err
+		seen := s.login.signOf(out, err)
+		// The site's scripts draw what the plain HTML lacked.
+		if seen == noSign && wasPlain && !mayBeStale {
+			s.login.falseAlarms[first].Add(1)
+		}
+		return seen, err
 	})
 	if err == nil && out.record.File == nil && s.downloads.wants(visit.Request.URL) {
 		out.warnOnce("Options.Download matches this URL, but it leads to a page, so no file was saved")

@@ -111,9 +111,9 @@ func (s *Scraper) scrape(ctx context.Context, request *extract.Request, open fun
 		if err := process.Pause(ctx, pause); err != nil {
 			return false, err
 		}
-		err := st.login.keep(ctx, func() (bool, error) {
+		err := st.login.keep(ctx, func() (sign, error) {
 			err := pageload.DespiteLostBrowsers(func() error { return s.read(ctx, request, open, out) })
-			return st.login.suspects(out, err), err
+			return st.login.signOf(out, err), err
 		})
 		pause = fetch.RetryAfter(cmp.Or(out.lack, err))
 		return (isRetriable(err) || out.lack != nil) && !endsRun(err) && pause <= longestScrapePause, err

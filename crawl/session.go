@@ -5,14 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"net/http"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/yoink-browser/yoink/internal/engine/fetch"
-	"github.com/yoink-browser/yoink/internal/web/weburl"
 )
 
 const (
@@ -29,6 +26,7 @@ type loginKeeper struct {
 	// gate is shared by the pages in flight. A login waits for them, since their late answers could replace its cookies.
 	gate     sync.RWMutex
 	needless atomic.Int32
+	signHistory
 
 	// deciding lets one page at a time find out whether the session is lost. It guards the rest.
 	deciding sync.Mutex
@@ -71,8 +69,8 @@ func (k *loginKeeper) signIn(ctx context.Context) error {
 	return err
 }
 
-// keep calls try, which reports whether it may have met a lost session. If it has, try is called again after a new login.
-func (k *loginKeeper) keep(ctx context.Context, try func() (suspect bool, err error)) error {
+// keep calls try, which returns any sign of a lost session. If the session is lost, try is called again after a new login.
+func (k *loginKeeper) keep(ctx context.Context, try func() (sign, error)) error {
 	if k == nil {
 		_, err := try()
 		return err
@@ -80,9 +78,9 @@ func (k *loginKeeper) keep(ctx context.Context, try func() (suspect bool, err er
 	for renewals, askedForLogin := 0, false; ; renewals++ {
 		k.gate.RLock()
 		started := time.Now()
-		suspect, err := try()
+		seen, err := try()
 		k.gate.RUnlock()
-		if !suspect || renewals == mostRenewals {
+		if seen == noSign || renewals == mostRenewals {
 			return err
 		}
 		k.deciding.Lock()
@@ -95,8 +93,10 @@ func (k *loginKeeper) keep(ctx context.Context, try func() (suspect bool, err er
 			return renewErr
 		case !renewed && askedForLogin:
 			k.needless.Add(1)
+			k.falseAlarms[seen].Add(mostFalseAlarms)
 			return err
 		case !renewed:
+			k.falseAlarms[seen].Add(1)
 			return err
 		}
 		askedForLogin = askedForLogin || byThisPage
@@ -124,30 +124,4 @@ func (k *loginKeeper) renew(ctx context.Context, started time.Time, mayAsk bool)
 		return fmt.Errorf("%w, and %w", ErrLoginLost, err)
 	}
 	return err
-}
-
-// suspects reports whether a lost session would explain how a page has fared. It is called inside keep.
-func (k *loginKeeper) suspects(out *findings, err error) bool {
-	if k == nil {
-		return false
-	}
-	isForm := func(url string) bool {
-		return routeOf(url) == routeOf(k.form.url) || routeOf(url) == routeOf(k.at.form)
-	}
-	if isForm(out.record.URL) {
-		return false
-	}
-	if refused, is := errors.AsType[*RedirectError](err); is {
-		host := weburl.Split(refused.URL).Host
-		return isForm(refused.URL) || host != weburl.Split(out.record.URL).Host && host == weburl.Split(k.at.form).Host
-	}
-	status := out.record.StatusCode
-	return out.signIn != nil || status == http.StatusUnauthorized || status == http.StatusForbidden || isForm(out.record.FinalURL)
-}
-
-// routeOf leaves out the query, in which a sign-in page notes where to go back to.
-func routeOf(url string) string {
-	parts := weburl.Split(url)
-	fragment, _, _ := strings.Cut(parts.Fragment, "?")
-	return parts.Host + strings.TrimSuffix(parts.Path, "/") + fragment
 }

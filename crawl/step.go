@@ -149,6 +149,7 @@ func (s *step) read(ctx context.Context, page *Page) error {
 		out.maybeSitemap = s.maybeSitemap(response)
 		return nil
 	}
+	out.sign = s.login.signOn(ctx, loaded)
 	if err := s.perform(ctx, page); err != nil {
 		return err
 	}

@@ -50,6 +50,7 @@ func (a *app) scrape(command *cobra.Command, args []string, f *scrapeFlags) (err
 	if opts.Scraper.Load, err = f.page.options(a.console.Log); err != nil {
 		return err
 	}
+	opts.Scraper.Load.Browser.Explore = false
 	if opts.Targets, err = f.targets(a, args); err != nil {
 		return err
 	}

@@ -66,3 +66,6 @@ func (p *Page) Responses(ctx context.Context) (responses []tab.Response) {
 	}
 	return responses
 }
+
+// WasRefusedData is tab.Navigation's.
+func (p *Page) WasRefusedData() bool { return p.live != nil && p.live.Navigation.WasRefusedData() }

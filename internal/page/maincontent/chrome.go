@@ -1,6 +1,7 @@
 package maincontent
 
 import (
+	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
 	"github.com/yoink-browser/yoink/internal/page/element"
@@ -78,7 +79,20 @@ func isLandmark(b *box) bool {
 }
 
 func isNamed(b *box, words element.Vocabulary) bool {
-	return words.HasAny(b.names) && !b.inSentence() && element.Find(b.node, atom.Pre) == nil
+	return words.HasAny(b.names) && !b.inSentence() && !b.headsPassage() && element.Find(b.node, atom.Pre) == nil
+}
+
+// headsPassage reports whether b is a heading that can be linked to, or that a paragraph follows.
+// Its class tells how it is styled, such as to clear a navigation bar, and not what it is.
+func (b *box) headsPassage() bool {
+	if element.HeadingLevel(b.node) == 0 {
+		return false
+	}
+	next := b.node.NextSibling
+	for next != nil && next.Type != html.ElementNode {
+		next = next.NextSibling
+	}
+	return element.Has(b.node, "id") || next != nil && next.DataAtom == atom.P
 }
 
 func isLikelyChrome(b *box) bool {

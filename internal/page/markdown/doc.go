@@ -7,8 +7,8 @@
 // JSON-LD scripts, in which slots are filled, and shadow roots and frames are in place. A frame becomes a <div>.
 // The script keeps attributes, drops the page's own that start with data-yoink-, and adds these:
 //
-//	data-yoink-hidden    Styles hide the element: display is none, or visibility is hidden. The script keeps its
-//	                     content, since it may be a tab or an answer that a reader can unfold.
+//	data-yoink-hidden    Styles hide the element: display is none, visibility is hidden, or it is clipped away. The script
+//	                     keeps its content, since it may be a tab or an answer that a reader can unfold.
 //	data-yoink-overlay   Its position is fixed.
 //	data-yoink-base=URL  It holds a frame's content, whose links are relative to URL.
 //	data-yoink-content   The content selector matches it. Set Options.Chosen too.

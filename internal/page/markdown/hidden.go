@@ -1,6 +1,7 @@
 package markdown
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -30,7 +31,7 @@ func (f *flattener) mark(twin, n *html.Node) {
 		if style.fixed {
 			element.Set(twin, OverlayMark, "")
 		}
-		hidden = style.hidden || !style.shown && hiddenByMarkup(n)
+		hidden = style.hidden || !style.shown && hiddenByMarkup(n) || isClippedAway(n)
 	}
 	if n.DataAtom == atom.Noscript || (hidden && !f.unfolds(n) || offscreen(n)) && !f.aboveContent[n] {
 		f.hidden = append(f.hidden, twin)
@@ -62,6 +63,14 @@ func showsWhenWide(class string) bool {
 	return false
 }
 
+var emptyClip = regexp.MustCompile(`clip:\s*rect\(\s*([01](px)?[,\s]*){4}\)|clip-path:\s*inset\((50|100)%\)`)
+
+// isClippedAway is the page script's rule of that name, for an inline style.
+func isClippedAway(n *html.Node) bool {
+	style := element.Attr(n, "style")
+	return strings.Contains(style, "clip") && emptyClip.MatchString(style) && element.Find(n, atom.Math) == nil
+}
+
 func offscreen(n *html.Node) bool {
 	for class := range strings.FieldsSeq(element.Attr(n, "class")) {
 		if offscreenClasses[class] {
@@ -73,6 +82,10 @@ func offscreen(n *html.Node) bool {
 
 // unfolds reports whether a hidden element is one that a reader can bring up, such as the panel of a tab.
 func (f *flattener) unfolds(n *html.Node) bool {
+	// A browser hides the source of a formula, which is what Markdown shows of it.
+	if n.DataAtom == atom.Annotation {
+		return true
+	}
 	if element.Attr(n, "role") == "tabpanel" || element.Attr(n, "hidden") == "until-found" || f.controlled[element.Attr(n, "id")] {
 		return true
 	}

@@ -57,7 +57,7 @@ func TestElements(t *testing.T) {
 		"gutter table": {"<div class=highlight-go><table><tr><td class=linenos><pre>1\n2</pre><td><pre>if a {\n\tb()\n\n}\n</pre></table></div>", code},
 		"highlight.js": {"<pre><code class='hljs language-go'><table class=hljs-ln><tr><td class=hljs-ln-numbers>1<td class=hljs-ln-code>if a {" +
 			"<tr><td><td>\tb()<tr><td><td><tr><td><td>}</table></code></pre>", code},
-		"hidden": {`<style>.a,#b{display:none}.a.on{display:block}@media print{p{display:none}}</style><p class=a>1<p id=b>2<p hidden>3` +
+		"hidden": {`<style>.a,#b{display:none}.a.on{display:block}@media print{p{display:none}}</style><p class=a>1<p id=b>2<p hidden>3<p style="clip:rect(0 0 0 0)">3` +
 			`<p style="display: none">4<p class=sr-only>5<p class="a on">6<p class="hidden md:block">7<p data-yoink-hidden>8`, "6\n\n7\n\n8"},
 		"unfolds":  {`<div role=tabpanel hidden>a</div><details><summary>b</summary>c</details><button aria-controls=d></button><p id=d hidden>d`, "a\n\nb\n\nc\n\nd"},
 		"streamed": {`<p>a</p><!--$?--><template id="B:0"></template>Loading<!--/$--><p>c</p><div hidden id="S:0"><p>b</p></div>`, "a\n\nb\n\nc"},
@@ -105,7 +105,7 @@ func TestMainContent(t *testing.T) {
 		"article": `<h1>Tea KEEP</h1><div><p>KEEP ¶<p>¶<div class=share-bar>DROP</div><ul><li><a href=/1>DROP</a></ul><p>¶ KEEP</p>` +
 			`<figure><img src=a.png><figcaption>KEEP</figcaption></figure></div><div id=comments><p>DROP ¶<p>¶<p>¶<p>¶</div>`,
 		"docs": `<div class=with-sidebar><aside>DROP ¶</aside><div><h1>KEEP</h1><p>KEEP, in a short introduction to all that follows it.</p>` +
-			`<section id=cookies><h2>Cookies KEEP</h2><p>¶<p>¶<p>¶</section><section><pre>KEEP</pre><ul><li><a href=/b>KEEP</a></ul></section></div></div>`,
+			`<section id=cookies><h2>Cookies KEEP</h2><p>¶<p>¶<p>¶</section><section><h2 id=a class=belowStickyNavbar>KEEP</h2><pre>KEEP</pre><ul><li><a href=/b>KEEP</a></ul></section></div></div>`,
 		"listing": `<main><h1>KEEP</h1>` + strings.Repeat(`<div class=card><a href=/p>KEEP kettle</a><p>$5 KEEP</p><button>DROP</button></div>`, 9) + `</main>`,
 		"forum":   `<h1>KEEP</h1><p>KEEP: how long?</p>` + strings.Repeat(`<div class=comment><b class=author>KEEP</b><p>¶</div>`, 4),
 		"product": `<main><h1>KEEP</h1><p>$5 KEEP<p>¶<table><tr><th>Size<td>KEEP</table><div class=related-products>DROP</div></main>`,

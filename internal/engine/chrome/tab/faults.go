@@ -76,6 +76,7 @@ func (nav *Navigation) answered(r ownRequest, status int64, headers network.Head
 	if r.isMain {
 		return
 	}
+	nav.refusedData = nav.refusedData || r.IsData && status == http.StatusUnauthorized
 	header := http.Header{}
 	for name, value := range headers {
 		if strings.EqualFold(name, "Retry-After") {

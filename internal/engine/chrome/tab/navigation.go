@@ -58,6 +58,7 @@ type Navigation struct {
 	resources       []Resource
 	faults          []*fetch.RequestError
 	recorder        recorder
+	refusedData     bool
 }
 
 // Start begins the tab's next navigation: a full load, or a move inside the app that it has loaded.

@@ -132,3 +132,10 @@ func (nav *Navigation) Responses(ctx context.Context) (responses []Response) {
 	}
 	return responses
 }
+
+// WasRefusedData reports whether the page's own site has answered one of its data requests with a 401.
+func (nav *Navigation) WasRefusedData() bool {
+	nav.tab.mu.Lock()
+	defer nav.tab.mu.Unlock()
+	return nav.refusedData
+}

@@ -27,6 +27,16 @@ function drawnChildren(element) {
 }
 
 /**
+ * Knows text that is kept for screen readers alone, such as a router's note of the new title. A formula's source is kept that way too, and is wanted.
+ * @param {Element} element
+ * @param {CSSStyleDeclaration} style
+ */
+function isClippedAway(element, style) {
+  const clipped = /^rect\(([01]px,? ?){4}\)$/.test(style.getPropertyValue("clip")) || /^inset\((50|100)%\)$/.test(style.clipPath);
+  return clipped && !Element.prototype.querySelector.call(element, "math");
+}
+
+/**
  * @param {any} content the plan of a selector, or null
  * @param {any} without the same
  */
@@ -59,9 +69,10 @@ agent.tree = (content, without) => {
     for (const name of Element.prototype.getAttributeNames.call(node)) {
       if (!name.startsWith("data-yoink-")) tokens.push(`=${name} ${Element.prototype.getAttribute.call(node, name)}`);
     }
-    const { display, visibility, position } = getComputedStyle(node);
+    const style = getComputedStyle(node);
+    const { display, visibility, position } = style;
     const invisible = visibility === "hidden" || visibility === "collapse";
-    if (display === "none" || (invisible && !inherited)) tokens.push("=data-yoink-hidden ");
+    if (display === "none" || (invisible && !inherited) || (position === "absolute" && isClippedAway(node, style))) tokens.push("=data-yoink-hidden ");
     if (position === "fixed") tokens.push("=data-yoink-overlay ");
     if (chosen.has(node)) tokens.push("=data-yoink-content ");
     if (dropped.has(node)) tokens.push("=data-yoink-without ");
