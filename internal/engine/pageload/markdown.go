@@ -80,7 +80,9 @@ func (p *Page) stylesMatter() bool {
 		return false
 	}
 	for n := range p.document.Root().Descendants() {
-		if n.DataAtom == atom.Style || n.DataAtom == atom.Link && strings.Contains(strings.ToLower(element.Attr(n, "rel")), "stylesheet") {
+		// Without a browser, a class such as hidden is taken at its word, whether or not a sheet backs it.
+		if n.DataAtom == atom.Style || element.Has(n, "class") || element.Has(n, "style") ||
+			n.DataAtom == atom.Link && strings.Contains(strings.ToLower(element.Attr(n, "rel")), "stylesheet") {
 			return true
 		}
 	}
