@@ -42,6 +42,8 @@ type Object struct {
 	log         *slog.Logger
 	maxWait     time.Duration
 	partSize    int64
+	// localCopy, if it is set, is the file that has what the store does not have yet.
+	localCopy string
 }
 
 func (o *Object) String() string { return scheme + o.bucket + "/" + o.key }

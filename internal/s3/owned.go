@@ -25,6 +25,7 @@ func (o *Object) Own(ctx context.Context, path string) (*Owned, error) {
 	if err != nil && !isMissing(err) {
 		return nil, err
 	}
+	o.localCopy = path
 	return &Owned{Object: o, run: rand.Text(), found: found}, nil
 }
 

@@ -42,7 +42,11 @@ func (o *Object) retry(ctx context.Context, maxWait time.Duration, try func(cont
 			return fmt.Errorf("%s: %w after %v: %w", o, ErrUnavailable, away.Round(time.Second), innermost(err))
 		case away > 2*time.Second && !warned:
 			warned = true
-			o.log.Warn(fmt.Sprintf("%s: the store does not answer, and is tried for up to %v: %v", o, maxWait, innermost(err)))
+			warning := fmt.Sprintf("%s: the store does not answer, and is tried for up to %v: %v", o, maxWait, innermost(err))
+			if o.localCopy != "" {
+				warning += ". The local copy is " + o.localCopy
+			}
+			o.log.Warn(warning)
 		}
 		select {
 		case <-time.After(wait):

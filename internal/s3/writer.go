@@ -38,6 +38,7 @@ func (o *Object) NewWriter(ctx context.Context) (*Writer, error) {
 		dir.Remove()
 		return nil, err
 	}
+	o.localCopy = file.Name()
 	w := &Writer{upload: upload{Object: o, source: file}, dir: dir, file: file, grown: make(chan struct{}, 1)}
 	ctx, w.stopSending = context.WithCancel(ctx)
 	w.sending.Go(func() { w.sendFullParts(ctx) })

@@ -58,10 +58,10 @@ func (q *Queue) Save(ctx context.Context) error {
 	if err == nil {
 		err = q.object.Replace(ctx, snapshot)
 	}
-	if q.unsaved = err != nil; q.unsaved {
+	if q.unsaved = err != nil && ctx.Err() == nil; q.unsaved {
 		return fmt.Errorf("the checkpoint was not saved: %w. The local copy is %s", err, q.path())
 	}
-	return nil
+	return err
 }
 
 // Keep saves the checkpoint after each interval, until ctx ends or another run has taken it over.

@@ -19,9 +19,11 @@ const (
 	// patience is how long the database may be away.
 	patience = 3 * time.Minute
 	// tryLimit ends a try on a connection that has gone silent.
-	tryLimit       = time.Minute
-	connectLimit   = 10 * time.Second
-	connectionsMax = 4
+	tryLimit           = time.Minute
+	connectLimit       = 10 * time.Second
+	defaultConnections = 3
+	// fewestConnections has one for changes, and one to renew leases meanwhile.
+	fewestConnections = 2
 	// idleLimit is short because a pooler in session mode has a server connection tied up for each of ours.
 	idleLimit = 3 * time.Second
 )
@@ -36,7 +38,12 @@ func (s *Queue) connect(ctx context.Context, url string) (schema string, err err
 		return "", errors.New("the PostgreSQL URL is not valid: write postgres://USER:PASSWORD@HOST:PORT/DATABASE, " +
 			"check its parameters, and percent-encode the password or put it in PGPASSWORD")
 	}
-	config.MaxConns, config.MaxConnIdleTime, config.HealthCheckPeriod = connectionsMax, idleLimit, idleLimit/2
+	if !strings.Contains(url, "pool_max_conns=") {
+		config.MaxConns = defaultConnections
+	}
+	config.MaxConns = max(config.MaxConns, fewestConnections)
+	s.changing = make(chan struct{}, config.MaxConns-1)
+	config.MaxConnIdleTime, config.HealthCheckPeriod = idleLimit, idleLimit/2
 	conn := config.ConnConfig
 	conn.ConnectTimeout = cmp.Or(conn.ConnectTimeout, connectLimit)
 	// Named statements belong to a session, and a pooler refuses most parameters at the start of one.

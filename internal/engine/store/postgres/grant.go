@@ -79,7 +79,8 @@ func (c *change) answer(bids []*bid, candidates map[int64]candidate, holder stri
 	for _, b := range bids {
 		b.task, b.wait = nil, 0
 		known, exists := candidates[b.token]
-		if !exists {
+		// A job can outlive a crawl that was deleted, and begun again under the same name.
+		if !exists || known.task.Host != b.host {
 			continue
 		}
 		delete(candidates, b.token)

@@ -92,7 +92,6 @@ func Open(ctx context.Context, url string, opts Options) (*Queue, error) {
 		prefetch: min(max(opts.Concurrency, 4), 256),
 		endings:  make(chan *ending),
 		changed:  make(store.Signal, 1),
-		changing: make(chan struct{}, 2),
 		inHand:   map[int64]bool{},
 	}
 	s.offers = make(chan *offer, s.prefetch)
