@@ -63,17 +63,18 @@ func (s *Scraper) Scrape(ctx context.Context, request *extract.Request) (*Record
 		}
 	}
 	request.URL = weburl.Mask(request.URL)
-	return s.scrape(ctx, request, func(live.Spec) (*pageload.Page, error) { return nil, err })
+	return s.scrape(ctx, request, nil, func(live.Spec) (*pageload.Page, error) { return nil, err })
 }
 
-// Saved returns the record of saved HTML, whose scripts are never run. The Request's URL is where it was published, or "".
-func (s *Scraper) Saved(ctx context.Context, html io.Reader, request *extract.Request) (*Record, error) {
+// Saved returns the record of saved HTML, whose scripts are never run. The Request's URL names it in the record and in warnings.
+// baseURL is where it was published, or "".
+func (s *Scraper) Saved(ctx context.Context, html io.Reader, request *extract.Request, baseURL string) (*Record, error) {
 	body, err := s.step.loader.ReadDocument(html)
-	return s.scrape(ctx, request, func(spec live.Spec) (*pageload.Page, error) {
+	return s.scrape(ctx, request, nil, func(spec live.Spec) (*pageload.Page, error) {
 		if err != nil {
 			return nil, err
 		}
-		return s.step.loader.Saved(body, request.URL, spec)
+		return s.step.loader.Saved(body, baseURL, spec)
 	})
 }
 
@@ -81,7 +82,7 @@ func (s *Scraper) Saved(ctx context.Context, html io.Reader, request *extract.Re
 func (s *Scraper) Folder(ctx context.Context, dir string, request *extract.Request) (*Record, error) {
 	server, err := folder.Serve(dir, request.URL)
 	if err != nil {
-		return s.scrape(ctx, request, func(live.Spec) (*pageload.Page, error) { return nil, err })
+		return s.scrape(ctx, request, nil, func(live.Spec) (*pageload.Page, error) { return nil, err })
 	}
 	defer server.Close()
 	request = request.Clone()
@@ -96,7 +97,7 @@ func (s *Scraper) load(ctx context.Context, request *extract.Request, mount *fol
 	if err := s.step.login.begin(ctx, *s.step.options.Retries); err != nil {
 		return nil, err
 	}
-	return s.scrape(ctx, request, func(spec live.Spec) (*pageload.Page, error) {
+	return s.scrape(ctx, request, s.step.login, func(spec live.Spec) (*pageload.Page, error) {
 		return s.step.loader.LoadOnce(ctx, pageload.Visit{Request: request, Spec: spec}, mount)
 	})
 }
@@ -104,16 +105,17 @@ func (s *Scraper) load(ctx context.Context, request *extract.Request, mount *fol
 // longestScrapePause is the longest Retry-After that a Scraper waits out.
 const longestScrapePause = time.Minute
 
-func (s *Scraper) scrape(ctx context.Context, request *extract.Request, open func(live.Spec) (*pageload.Page, error)) (*Record, error) {
+// scrape tries a page until it has a record. login is nil for one that no session bears on.
+func (s *Scraper) scrape(ctx context.Context, request *extract.Request, login *loginKeeper, open func(live.Spec) (*pageload.Page, error)) (*Record, error) {
 	st, out := s.step, new(findings)
 	var pause time.Duration
 	err := withRetries(ctx, *st.options.Retries, func() (bool, error) {
 		if err := process.Pause(ctx, pause); err != nil {
 			return false, err
 		}
-		err := st.login.keep(ctx, func() (sign, error) {
+		err := login.keep(ctx, func() (sign, error) {
 			err := pageload.DespiteLostBrowsers(func() error { return s.read(ctx, request, open, out) })
-			return st.login.signOf(out, err), err
+			return login.signOf(out, err), err
 		})
 		pause = fetch.RetryAfter(cmp.Or(out.lack, err))
 		return (isRetriable(err) || out.lack != nil) && !endsRun(err) && pause <= longestScrapePause, err
@@ -127,6 +129,7 @@ func (s *Scraper) scrape(ctx context.Context, request *extract.Request, open fun
 	if err != nil {
 		out.fail(err)
 	}
+	out.record.FinalURL = cmp.Or(out.record.FinalURL, request.URL)
 	st.report(ctx, queued{Request: request}, out, err)
 	// A stored record comes back with plain values in its data, and so does this one.
 	encoded, err := encode(out.record)

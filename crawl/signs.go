@@ -69,7 +69,7 @@ func (k *loginKeeper) signOf(out *findings, err error) sign {
 	isForm := func(url string) bool {
 		return routeOf(url) == routeOf(k.form.url) || routeOf(url) == routeOf(k.at.form)
 	}
-	if record.URL == "" || isForm(record.URL) && routeOf(record.URL) != routeOf(k.at.landing) {
+	if isForm(record.URL) && routeOf(record.URL) != routeOf(k.at.landing) {
 		return noSign
 	}
 	if refused, is := errors.AsType[*RedirectError](err); is {

@@ -3,12 +3,13 @@ package main
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/yoink-browser/yoink/internal/app/destination"
 	"github.com/yoink-browser/yoink/internal/app/output"
 	"github.com/yoink-browser/yoink/internal/app/results"
 )
 
 func (a *app) exportCommand() *cobra.Command {
-	var flags outputFlags
+	flags := outputFlags{destination.Options{Stored: true}}
 	var name string
 	command := &cobra.Command{
 		Use:     "export CHECKPOINT",

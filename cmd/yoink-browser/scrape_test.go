@@ -35,7 +35,7 @@ func TestScrapeTakesARoute(t *testing.T) {
 	job := WriteFile(t, "job.yaml", "fields: {name: h1}\nroutes:\n  item: {content: p, fields: {price: {selector: p, type: number}}}\n")
 	got := shell{stdin: "<h1>Pot</h1><p>$5</p>"}.call(t, "scrape", "--config", job, "--route", "item", "-f", "markdown", "--field", "sku=.sku", "-").
 		want(t, 0, `the field "sku" matched on no page`)
-	wantText(t, got.stdout, "---\ndata: {\"name\":\"Pot\",\"price\":5,\"sku\":null}\n---\n\n$5\n")
+	wantText(t, got.stdout, "---\nurl: \"-\"\ndata: {\"name\":\"Pot\",\"price\":5,\"sku\":null}\n---\n\n$5\n")
 }
 
 func TestContentFlagsAreChecked(t *testing.T) {

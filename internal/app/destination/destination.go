@@ -29,12 +29,15 @@ type Options struct {
 	Stdout io.Writer
 	// Layout makes CSV the default format.
 	Layout output.Layout
+	// Stored is set for the records of an earlier crawl, which may not have asked for Markdown.
+	Stored bool
 }
 
 // A Destination is where results go, and in what format.
 type Destination struct {
 	path, format string
 	layout       output.Layout
+	stored       bool
 	isFolder     bool
 	// object or folder is set for a path in S3.
 	object *s3.Object
@@ -54,7 +57,7 @@ func New(ctx context.Context, opts Options, messages *console.Console) (*Destina
 	if err != nil {
 		return nil, err
 	}
-	if d.layout, d.log = opts.Layout, messages.Log; hasLayout {
+	if d.layout, d.stored, d.log = opts.Layout, opts.Stored, messages.Log; hasLayout {
 		if err := d.layout.Validate(d.format); err != nil {
 			return nil, usage.Wrap(err)
 		}
@@ -111,7 +114,7 @@ func (d *Destination) Columns() []string { return d.layout.Columns }
 // so that what was written can be read.
 func (d *Destination) WriteRecords(ctx context.Context, use func(output.RecordWriter) error) error {
 	write := func(records output.RecordWriter) error {
-		if d.NeedsMarkdown() {
+		if d.stored && d.NeedsMarkdown() {
 			records = &markdownWatch{RecordWriter: records, log: d.log}
 		}
 		return cmp.Or(use(records), records.Close())

@@ -40,7 +40,7 @@ func (w *markdownWatch) Write(record *crawl.Record) error {
 
 func (w *markdownWatch) Close() error {
 	if w.sawText && !w.sawSome {
-		w.log.Warn("no page has Markdown: a checkpoint keeps it only if its crawl had --markdown, and --content must match")
+		w.log.Warn("no page has Markdown: a checkpoint keeps it only if its crawl had --markdown")
 	}
 	return w.RecordWriter.Close()
 }

@@ -119,7 +119,8 @@ func (j *Job) read(ctx context.Context, t target.Target, _ int) result {
 	case target.Folder:
 		r.record, r.err = j.scraper.Folder(ctx, t.Name, request)
 	case target.Stdin:
-		r.record, r.err = j.scraper.Saved(ctx, j.options.Stdin, request)
+		request.URL = cmp.Or(request.URL, "-")
+		r.record, r.err = j.scraper.Saved(ctx, j.options.Stdin, request, j.options.BaseURL)
 	default:
 		r.record, r.err = j.readFile(ctx, t, request)
 	}
@@ -135,14 +136,12 @@ func (j *Job) readFile(ctx context.Context, t target.Target, request *extract.Re
 		defer file.Close()
 		content = file
 	}
-	record, err := j.scraper.Saved(ctx, content, request)
+	path, err := filepath.Abs(t.Name)
 	if err != nil {
 		return nil, err
 	}
-	path, err := filepath.Abs(t.Name)
-	record.URL = (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}).String()
-	record.FinalURL = cmp.Or(record.FinalURL, record.URL)
-	return record, err
+	request.URL = (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}).String()
+	return j.scraper.Saved(ctx, content, request, j.options.BaseURL)
 }
 
 // A failedReader stands for a file that can't be opened, which so gets a record like any page that fails.
