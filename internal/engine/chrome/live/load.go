@@ -65,6 +65,11 @@ func (p *Page) move(ctx context.Context) error {
 	if err := p.Tab.Intercept(ctx, true); err != nil {
 		return err
 	}
+	// A wait that learns may have needed frames that a brief one does without.
+	if !p.Tab.Animates && !p.Learn {
+		p.Tab.Minimize(ctx)
+		defer func() { p.Tab.Animates = !p.Tab.Undrawn }()
+	}
 	if err := p.awaitArrival(ctx, ready.Options{Opening: tab.NewCall("move", p.Destination.URL, p.Mover)}); err != nil {
 		return err
 	}

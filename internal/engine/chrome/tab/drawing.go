@@ -11,7 +11,15 @@ import (
 
 // Drawing a page costs about as much as running it, and most pages never notice whether they are drawn.
 // So a tab starts minimized, while js/page/document.js tells its pages that they are visible. It is
-// restored, for good, when a page waits for an animation frame or an observer, or when we need one.
+// restored when a page waits for an observer or an animation, or when we need a frame.
+
+// Minimize stops drawing the tab, where that is safe: only our own headless browser has the switches that keep a
+// hidden page's timers running.
+func (t *Tab) Minimize(ctx context.Context) {
+	if s := t.group.settings; !s.Remote && !s.Images && !s.Explore {
+		_ = t.SetDrawn(ctx, false) // a browser that can't minimize is only slower
+	}
+}
 
 // SetDrawn restores or minimizes the tab.
 func (t *Tab) SetDrawn(ctx context.Context, drawn bool) error {

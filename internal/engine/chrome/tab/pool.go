@@ -6,16 +6,20 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"github.com/yoink-browser/yoink/internal/machine"
 )
 
 const (
 	// tabsPerCore is enough to keep a core busy when pages come quickly. Each further tab costs a
 	// process, and compiles the site's scripts again.
-	tabsPerCore = 3
+	tabsPerCore = 2
 	// A page that has waited tabWait for a tab shows that pages are slow, and gets a new one.
 	tabWait = 250 * time.Millisecond
 	// A tab's first page is slow whatever the site, so that says nothing until warmUpWait.
 	warmUpWait = 1500 * time.Millisecond
+	// While the cores are busy, that is why pages are slow, and a new tab is only against starving.
+	busyWait = 5 * time.Second
 )
 
 // A pool shares a Chromium's tabs between pages, and has only as many as they need.
@@ -61,7 +65,16 @@ func (p *pool) take(ctx context.Context, app string) *Tab {
 }
 
 func (p *pool) mayGrow(waited time.Duration) bool {
-	return p.size < tabsPerCore*runtime.GOMAXPROCS(0) || waited >= warmUpWait || waited >= tabWait && p.cold == 0
+	cores := runtime.GOMAXPROCS(0)
+	switch {
+	case p.size < tabsPerCore*cores:
+		return true
+	case machine.IsBusy():
+		return waited >= busyWait && p.cold == 0
+	case p.cold > 0:
+		return waited >= warmUpWait
+	}
+	return waited >= tabWait || p.size < (tabsPerCore+1)*cores
 }
 
 // takeIdle prefers a tab that has app loaded, and then one that has no other app loaded.

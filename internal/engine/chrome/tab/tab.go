@@ -50,6 +50,8 @@ type Tab struct {
 	wear, wearAtCollection int
 	idleTimer              *time.Timer
 	Undrawn                bool
+	// Animates is set once a move has needed the tab drawn, as the next one would.
+	Animates bool
 	// LastCalls has the calls that the last page was read with, which the next will likely be too.
 	LastCalls []Call
 	// App names the app that the tab has loaded, if other routes may be read from it.
@@ -127,11 +129,7 @@ func (t *Tab) setUp(ctx context.Context) error {
 			return errors.Join(err, group.Wait())
 		}
 	}
-	// Only our own headless browser has the switches that keep a hidden page's timers running.
-	if s := t.group.settings; !s.Remote && !s.Images && !s.Explore {
-		// A browser that can't minimize is only slower.
-		_ = t.SetDrawn(ctx, false)
-	}
+	t.Minimize(ctx)
 	return group.Wait()
 }
 

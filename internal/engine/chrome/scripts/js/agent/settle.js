@@ -1,7 +1,7 @@
 // Waits until the document has no work left. Go decides what has been waited for long enough.
 
 /**
- * @typedef {object} Patience
+ * @typedef {object} Order
  * @property {string} site the registrable domain of the tab's page
  * @property {string[]} kinds of work to pass over
  * @property {string[]} keys of work to pass over
@@ -47,11 +47,11 @@ function kindOf(work, site) {
 
 /**
  * @param {Work} work
- * @param {Patience} patience
+ * @param {Order} order
  */
-function holds(work, patience) {
-  if (work.ignored || patience.kinds.includes(kindOf(work, patience.site))) return false;
-  if (patience.keys.includes(work.key)) return !!work.early;
+function holds(work, order) {
+  if (work.ignored || order.kinds.includes(kindOf(work, order.site))) return false;
+  if (order.keys.includes(work.key)) return !!work.early;
   const now = performance.now();
   const age = now - work.since;
   switch (work.kind) {
@@ -72,24 +72,25 @@ function holds(work, patience) {
   }
 }
 
-/** @param {Patience} patience */
-function holding(patience) {
-  return [...ledger.pending.values()].filter((work) => holds(work, patience));
+/** @param {Order} order */
+function holding(order) {
+  return [...ledger.pending.values()].filter((work) => holds(work, order));
 }
 
 /**
  * Starts a wait for the next frame, in which the page's observers will report.
- * @param {Patience} patience
+ * @param {Order} order
  */
-function awaitObservers(patience) {
-  const keys = [...ledger.observers].filter((key) => !patience.keys.includes(key));
-  if (!view.undrawn || !keys.length || patience.kinds.includes("frame")) return;
+function awaitObservers(order) {
+  const keys = [...ledger.observers].filter((key) => !order.keys.includes(key));
+  if (!view.undrawn || !keys.length || order.kinds.includes("frame")) return;
   view.undrawn = false;
   const ids = keys.map((key) => {
     const id = `observer ${key} ${ledger.activity}`;
     ledger.pending.set(id, { id, kind: "frame", url: "", key, since: performance.now() });
     return id;
   });
+  stir();
   requestAnimationFrame(() => (ids.forEach(endWork), stir()));
 }
 
@@ -128,17 +129,17 @@ function nextStir(milliseconds) {
 
 /**
  * A quiet period on the clock says nothing when the CPU is busy. An empty task queue does.
- * @param {Patience} patience
+ * @param {Order} order
  */
-async function drained(patience) {
+async function drained(order) {
   // Where a sandbox forbids scripts, ours get no timers or tasks either.
   if (matchMedia("(scripting: none)").matches) return (view.unswept = true);
-  const deadline = performance.now() + patience.maxWait;
-  const timeUp = new Promise((resolve) => setTimeout(resolve, patience.maxWait + 1));
+  const deadline = performance.now() + order.maxWait;
+  const timeUp = new Promise((resolve) => setTimeout(resolve, order.maxWait + 1));
   for (let quiet = 0; quiet < QUIET_TASKS; ) {
     const left = deadline - performance.now();
-    const held = holding(patience);
-    if (left <= 0 || (patience.undrawn && held.some((work) => work.kind === "frame" || work.kind === "animation"))) return false;
+    const held = holding(order);
+    if (left <= 0 || (order.undrawn && !standInForFrame(held))) return false;
     if (document.readyState === "loading" || held.length > 0) {
       quiet = 0;
       hasWaited = true;
@@ -149,7 +150,8 @@ async function drained(patience) {
     }
     const before = ledger.activity;
     sweep();
-    awaitObservers(patience);
+    // They come last, so that what other work draws is not put down to them.
+    if (quiet === QUIET_TASKS - 1) awaitObservers(order);
     if (quiet === 0) awaitAnimations();
     // A page that keeps the queue full would starve the task for ever.
     await Promise.race([scheduler.postTask(() => {}, { priority: "background" }), timeUp]);
@@ -159,20 +161,20 @@ async function drained(patience) {
 }
 
 /**
- * @param {Patience} patience
+ * @param {Order} order
  * @param {(() => unknown)[]} readings to take at once if the document is idle, which saves Go a round trip for each
  */
-agent.settle = async (patience, readings) => {
-  for (const id of patience.ids) Object.assign(ledger.pending.get(id) ?? {}, { ignored: true });
-  if (patience.forceLoad && !loadForced && document.readyState === "interactive") {
+agent.settle = async (order, readings) => {
+  for (const id of order.ids) Object.assign(ledger.pending.get(id) ?? {}, { ignored: true });
+  if (order.forceLoad && !loadForced && document.readyState === "interactive") {
     loadForced = true;
     dispatchEvent(new Event("load"));
   }
-  if (patience.runEarly) runNextEarly(patience.keys);
+  if (order.runEarly) runNextEarly(order.keys);
   hasWaited = false;
-  const idle = await drained(patience);
+  const idle = await drained(order);
   sweep();
-  const canRunEarly = timersToRunEarly(patience.keys).length > 0;
+  const canRunEarly = timersToRunEarly(order.keys).length > 0;
   const now = performance.now();
   const text = view.linkCount > 0 ? "" : visibleText();
   return {
@@ -181,15 +183,15 @@ agent.settle = async (patience, readings) => {
     readings: idle && !canRunEarly ? takeReadings(readings) : [],
     canRunEarly,
     misjudged: misjudgedTimers(),
-    unfinished: passedOver(patience.keys).length > 0,
+    unfinished: passedOver(order.keys).length > 0,
     parsed: contentLoaded || document.readyState === "complete",
     loaded: loadForced || document.readyState === "complete",
     links: view.linkCount,
     linkChanges: view.linkChanges,
     substantial: text.length >= SUBSTANTIAL_TEXT,
     blank: view.linkCount === 0 && text === "" && document.querySelector("script[src], script[type=module]") !== null,
-    refreshing: refreshIsDue(patience.refresh),
-    pending: holding(patience).slice(0, 200).map((work) => ({ id: work.id, kind: kindOf(work, patience.site), url: work.url, age: now - work.since })),
+    refreshing: refreshIsDue(order.refresh),
+    pending: holding(order).slice(0, 200).map((work) => ({ id: work.id, kind: kindOf(work, order.site), url: work.url, age: now - work.since })),
     flags: [...ledger.flags],
     url: location.href,
   };
@@ -210,7 +212,7 @@ function freshAccount() {
   ledger.ended.clear();
   ledger.ranEarly = [];
   ledger.repeats.clear();
-  view.framesSinceProgress = 0;
+  view.framesSinceProgress = standIns.count = 0;
   view.undrawn = true;
 }
 

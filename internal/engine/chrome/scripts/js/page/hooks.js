@@ -11,6 +11,8 @@ const { get: weakGet, set: weakSet } = WeakMap.prototype;
 const nativeSlice = Array.prototype.slice;
 const nativeThen = Promise.prototype.then;
 const nativeSetTimeout = setTimeout;
+const nativeCancelFrame = cancelAnimationFrame;
+const nativeNow = performance.now;
 // Both worlds see `performance`, and document.open() does not erase its listeners.
 const bus = performance;
 /** The window, for globals that are looked up by name or that a browser may lack. */

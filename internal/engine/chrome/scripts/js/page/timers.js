@@ -27,6 +27,12 @@ function hookTimers() {
   /** What each pending timer will do, by the id of its work. @type {Record<string, (() => void) | undefined>} */
   const actions = Object.create(null);
   obey("early", (event) => nativeSetTimeout(() => actions[event.detail]?.()));
+  /** The animation frame callbacks that are waiting, by their handles. @type {Record<string, (now: number) => void>} */
+  const frames = Object.create(null);
+  obey("frame", () => {
+    const now = apply(nativeNow, bus, []);
+    for (const handle in frames) nativeSetTimeout(() => frames[handle] && (nativeCancelFrame(+handle), frames[handle](now)));
+  });
 
   /** @param {string} handle */
   function finish(handle) {
@@ -58,7 +64,8 @@ function hookTimers() {
     const handle = apply(native, self, args);
     if (typeof callback !== "function") nativeSetTimeout(() => (tell("fire"), finish(family + handle)), args[1]);
     else if (family === "t") actions[id] = () => apply(args[0], window, apply(nativeSlice, args, [2]));
-    endings[family + handle] = () => (delete actions[id], end());
+    else if (family === "f") frames[handle] = args[0];
+    endings[family + handle] = () => (family === "f" ? delete frames[handle] : delete actions[id], end());
     return handle;
   };
 
