@@ -97,6 +97,10 @@ function hookFrameWork() {
     const end = begin("frame");
   });
   for (const observer of [IntersectionObserver, ResizeObserver]) {
-    wrap(observer.prototype, "observe", (native, self, args) => (tell("observe", "", "", callSite(0)), apply(native, self, args)));
+    wrap(observer.prototype, "observe", (native, self, args) => {
+      if (watchesToPrefetch(self, args[0])) return;
+      tell("observe", "", "", callSite(0));
+      return apply(native, self, args);
+    });
   }
 }

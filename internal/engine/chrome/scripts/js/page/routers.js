@@ -21,6 +21,15 @@ async function declinePrefetch() {
   return new NativeResponse(null, { status: 204, headers: { "x-middleware-cache": "no-cache" } });
 }
 
+/**
+ * Next watches each of its links, with this margin, only to prefetch those that come into view.
+ * @param {IntersectionObserver} observer
+ * @param {Element} [element]
+ */
+function watchesToPrefetch(observer, element) {
+  return !!scope.next?.version && element?.localName === "a" && observer.rootMargin === "200px 200px 200px 200px";
+}
+
 /** Globals of the frameworks whose prefetches bear no mark, and that spare a visitor who saves data. */
 const SPARING_FRAMEWORKS = ["__NUXT__", "useNuxtApp", "__NEXT_DATA__", "__VP_HASH_MAP__", "___gatsby", "docusaurus", "__svelte"];
 
