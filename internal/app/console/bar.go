@@ -1,7 +1,11 @@
 package console
 
 import (
+	"fmt"
+	"os"
+
 	"github.com/schollz/progressbar/v3"
+	"golang.org/x/term"
 )
 
 // HasBar reports whether progress is shown as a bar.
@@ -18,6 +22,13 @@ func (c *Console) DrawBar(done, total int, description string) {
 			progressbar.OptionSetPredictTime(false), progressbar.OptionSetElapsedTime(false), progressbar.OptionShowDescriptionAtLineEnd())
 	}
 	_ = c.bar.Set(min(whole*done/max(total, 1), whole-1)) // it is within range
+	// A line that wraps can't be drawn over.
+	const besideDescription = 32
+	if file, is := c.w.(*os.File); is {
+		if width, _, err := term.GetSize(int(file.Fd())); err == nil && width > besideDescription {
+			description = fmt.Sprintf("%.*s", width-besideDescription, description)
+		}
+	}
 	c.bar.Describe(description)
 }
 

@@ -68,9 +68,9 @@ func (p *progress) describe(counts crawl.Counts) string {
 	case 0:
 		return text + fmt.Sprintf("%.1f pages/s", p.rate(counts))
 	case 1:
-		return text + "waiting for " + waiting[0]
+		return fmt.Sprintf("%d done, waiting for %s", counts.Done, waiting[0])
 	default:
-		return text + fmt.Sprintf("waiting for %s and %d more", waiting[0], len(waiting)-1)
+		return fmt.Sprintf("%d done, waiting for %d hosts, among them %s", counts.Done, len(waiting), waiting[0])
 	}
 }
 

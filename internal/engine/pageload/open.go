@@ -92,11 +92,7 @@ func (p *Page) inspect() (needsRendering bool, err error) {
 	} else if err != nil || l.render == Never {
 		return false, err
 	}
-	base, _ := weburl.NewBase(p.plan.URL) // it has been fetched
-	p.activity = content.Inspect(p.document.Root(), func(ref string) string {
-		href, _ := base.Resolve(ref) // a script with no valid address loads nothing
-		return href
-	})
+	p.activity = content.Inspect(p.document.Root(), p.plan.URL)
 	p.activity.Refreshes = p.activity.Refreshes || header.Get("Refresh") != ""
 	p.activity.Embeds = p.activity.Embeds || p.activity.Refreshes || strings.Contains(header.Get("Content-Type"), "xhtml")
 	// Scrolling draws nothing where no script runs.

@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"golang.org/x/net/html"
+
+	"github.com/yoink-browser/yoink/internal/web/weburl"
 )
 
 // Activity says what a browser would do with a document beyond parsing it.
@@ -47,9 +49,10 @@ var (
 	forOthers = set("application/ld+json speculationrules")
 )
 
-// Inspect returns a document's activity. resolve makes a script's address absolute.
-func Inspect(root *html.Node, resolve func(ref string) string) Activity {
+// Inspect returns the activity of the document at url.
+func Inspect(root *html.Node, url string) Activity {
 	var a Activity
+	base := url
 	var scripts []script
 	for n := range root.Descendants() {
 		if n.Type != html.ElementNode {
@@ -60,8 +63,10 @@ func Inspect(root *html.Node, resolve func(ref string) string) Activity {
 			a.Embeds, a.Refreshes = true, true
 		case embedding[n.Data], n.Data == "template" && attribute(n, "shadowrootmode") != "":
 			a.Embeds = true
+		case n.Data == "base" && base == url && attribute(n, "href") != "":
+			base, _ = weburl.Resolve(url, attribute(n, "href")) // with no valid base, only absolute addresses load
 		case n.Data == "script" && !forOthers[strings.ToLower(attribute(n, "type"))]:
-			scripts = append(scripts, scriptOf(n, resolve))
+			scripts = append(scripts, scriptOf(n, base))
 		}
 		for _, attr := range n.Attr {
 			if strings.HasPrefix(attr.Key, "on") && !visitorEvents[attr.Key] {
@@ -81,10 +86,11 @@ func Inspect(root *html.Node, resolve func(ref string) string) Activity {
 	return a
 }
 
-func scriptOf(n *html.Node, resolve func(ref string) string) script {
+func scriptOf(n *html.Node, base string) script {
 	s := script{name: attribute(n, "id"), text: ownText(n), runs: isCode(attribute(n, "type"))}
 	if ref := attribute(n, "src") + attribute(n, "href"); ref != "" {
-		s.source = cacheBuster.ReplaceAllString(resolve(ref), "")
+		href, _ := weburl.Resolve(base, ref) // a script with no valid address loads nothing
+		s.source = cacheBuster.ReplaceAllString(href, "")
 	}
 	if slices.ContainsFunc(n.Attr, func(a html.Attribute) bool { return a.Key == "data-sveltekit-fetched" }) {
 		s.name = "data-sveltekit-fetched"

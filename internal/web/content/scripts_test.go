@@ -26,6 +26,7 @@ func TestWhatTwoDocumentsShare(t *testing.T) {
 	}{
 		"a nonce":            {`<script nonce=1>go()</script>`, `<script nonce=2>go()</script>`, true, true, true},
 		"a token":            {`<script>csrfToken="aGVsbG8gd29ybGQ="</script>`, `<script>csrfToken="Zm9vYmFyYmF6cXV4"</script>`, true, true, true},
+		"a base":             {`<base href=/><script src=main.js></script>`, bundle, true, true, true},
 		"a cache buster":     {`<script src=/a.js?v=1700000000></script>`, `<script src=/a.js?v=1700000001></script>`, true, true, true},
 		"data for engines":   {bundle + `<script type=application/ld+json>{"a":1}</script>`, bundle, true, true, true},
 		"state of one shape": {`<script>s={"id":1,"tags":["a"]}</script>` + bundle, `<script>s={"id":2,"tags":["b","c"]}</script>` + bundle, false, true, true},
@@ -42,7 +43,7 @@ func TestWhatTwoDocumentsShare(t *testing.T) {
 		"Next and a widget": {`<script>self.__next_f.push([1])</script>`, `<script>self.__next_f.push([1])</script>` + bundle, false, false, true},
 	} {
 		inspect := func(markup string) (Activity, []string) {
-			activity := Inspect(parse(t, markup), func(ref string) string { return ref })
+			activity := Inspect(parse(t, markup), "https://a.example/p/1")
 			return activity, slices.Sorted(slices.Values(activity.State.Signs(func(string) bool { return false })))
 		}
 		a, signsOfA := inspect(test.a)

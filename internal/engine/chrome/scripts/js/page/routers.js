@@ -6,9 +6,13 @@ const NativeResponse = Response;
 /** The headers by which routers mark a request as a guess. */
 const PREFETCH_HEADER = /^(next-router-(segment-)?prefetch|x-middleware-prefetch):|^(purpose|x-sec-purpose|x-purpose|x-moz):.*(prefetch|preview)/;
 
+let nextHasMoved = false;
+
 /** @param {any[]} args of fetch */
 function isPrefetch(args) {
   const headers = args[1]?.headers ?? args[0]?.headers;
+  // After each move, the Pages Router sends a HEAD whose answer it ignores, to have the server renew its cache.
+  if (nextHasMoved && args[1]?.method === "HEAD" && headers?.["x-nextjs-data"]) return true;
   try {
     return !!headers && [...new NativeHeaders(headers)].some(([name, value]) => PREFETCH_HEADER.test(`${name}:${value}`));
   } catch {
@@ -34,7 +38,10 @@ function watchesToPrefetch(observer, element) {
 const SPARING_FRAMEWORKS = ["__NUXT__", "useNuxtApp", "__NEXT_DATA__", "__VP_HASH_MAP__", "___gatsby", "docusaurus", "__svelte"];
 
 function hookRouters() {
-  obey("next", (event) => scope.next?.router?.replace(event.detail));
+  obey("next", (event) => {
+    nextHasMoved = true;
+    scope.next?.router?.replace(event.detail);
+  });
   // Any other page is told the truth, since it might show such a visitor less.
   wrapAccessor(scope.NetworkInformation?.prototype, "saveData", "get", (native, self, args) =>
     SPARING_FRAMEWORKS.some((name) => name in window) || apply(native, self, args));
