@@ -149,7 +149,7 @@ func (e *exploration) clickAndNote(ctx context.Context, c control) (left bool, e
 func (e *exploration) goHome(ctx context.Context) error {
 	p := e.page
 	err := p.Read(ctx, func(ctx context.Context) error {
-		if err := p.Tab.Ask(ctx, p.Tab.MainFrame(), nil, "move", e.home); err != nil {
+		if err := p.Tab.Ask(ctx, p.Tab.MainFrame(), nil, "move", e.home, "history"); err != nil {
 			return err
 		}
 		return p.Settle(ctx, nil)
