@@ -9,10 +9,13 @@ import (
 	"github.com/riverqueue/river"
 )
 
-// begin starts a change. The planner is kept to indexes, since statistics lag far behind tables that grow this fast.
-// The timeout keeps a process that freezes with the crawl's row locked from stopping the others for long.
-const begin = `BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL idle_in_transaction_session_timeout = %d; SET LOCAL jit = off;
-SET LOCAL enable_seqscan = off; SET LOCAL enable_bitmapscan = off; SET LOCAL enable_hashjoin = off; SET LOCAL enable_mergejoin = off;`
+const (
+	// indexPlans keeps the planner to indexes, since statistics lag far behind tables that grow this fast.
+	indexPlans = `SET LOCAL jit = off; SET LOCAL enable_seqscan = off; SET LOCAL enable_bitmapscan = off;
+		SET LOCAL enable_hashjoin = off; SET LOCAL enable_mergejoin = off;`
+	// begin has a timeout, so that a process that freezes with the crawl's row locked does not stop the others for long.
+	begin = "BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL idle_in_transaction_session_timeout = %d; " + indexPlans
+)
 
 // A change is a transaction that has the crawl's row locked.
 type change struct {

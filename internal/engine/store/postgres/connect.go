@@ -46,19 +46,40 @@ func (s *Queue) connect(ctx context.Context, url string) (schema string, err err
 	config.MaxConnIdleTime, config.HealthCheckPeriod = idleLimit, idleLimit/2
 	conn := config.ConnConfig
 	conn.ConnectTimeout = cmp.Or(conn.ConnectTimeout, connectLimit)
-	// Named statements belong to a session, and a pooler refuses most parameters at the start of one.
-	conn.DefaultQueryExecMode = pgx.QueryExecModeCacheDescribe
 	conn.RuntimeParams["application_name"] = s.name
 	schema, _, _ = strings.Cut(conn.RuntimeParams["search_path"], ",")
 	delete(conn.RuntimeParams, "search_path")
-	if s.pool, err = pgxpool.NewWithConfig(s.life, config); err != nil {
-		return "", err
-	}
+	direct, err := isDirect(ctx, conn)
 	// A server that says it is starting is worth waiting for. Any other failure is likely a mistake in the URL.
-	if err = s.pool.Ping(ctx); err != nil && sqlState(err) != "57P03" {
+	if err != nil && sqlState(err) != "57P03" {
 		return "", fmt.Errorf("can't connect to PostgreSQL: %s", strings.Join(strings.Fields(err.Error()), " "))
 	}
-	return strings.Trim(schema, ` "`), nil
+	// Plans that are kept halve the server's work. They belong to a session, which a pooler may swap at any time.
+	if direct {
+		config.AfterConnect = func(ctx context.Context, conn *pgx.Conn) error {
+			_, err := conn.Exec(ctx, keepPlans)
+			return err
+		}
+	} else {
+		conn.DefaultQueryExecMode = pgx.QueryExecModeCacheDescribe
+	}
+	s.pool, err = pgxpool.NewWithConfig(s.life, config)
+	return strings.Trim(schema, ` "`), err
+}
+
+// keepPlans also keeps plans that were made while the tables were tiny from reading whole tables once they have grown.
+var keepPlans = "SET plan_cache_mode = force_generic_plan; " + strings.ReplaceAll(indexPlans, "SET LOCAL", "SET")
+
+// isDirect reports whether connections go straight to the server. A pooler makes up the process id that it greets a client with.
+func isDirect(ctx context.Context, config *pgx.ConnConfig) (direct bool, err error) {
+	conn, err := pgx.ConnectConfig(ctx, config)
+	if err != nil {
+		return false, err
+	}
+	defer func() { _ = conn.Close(ctx) }()
+	var pid uint32
+	err = conn.QueryRow(ctx, "SELECT pg_backend_pid()", pgx.QueryExecModeExec).Scan(&pid)
+	return err == nil && pid == conn.PgConn().PID(), err
 }
 
 func sqlState(err error) string {

@@ -6,7 +6,7 @@
 // used through its API alone. Every change first locks the one row of yoink.crawl: that makes limits exact, puts
 // records in commit order, and rules out deadlocks. Changes are grouped to pay for it.
 //
-// Nothing is kept in a session, so a pooler such as PgBouncer can stand before the server.
+// Nothing depends on a session, so a pooler such as PgBouncer can stand before the server.
 package postgres
 
 import (
