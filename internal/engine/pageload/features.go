@@ -13,7 +13,7 @@ import (
 	"github.com/yoink-browser/yoink/internal/web/weburl"
 )
 
-// shell names the document by all that it has, but for its head's tokens: its scripts, its text and its empty elements.
+// shell is the same for two documents that differ only in their tokens: it names their scripts, empty elements, text and links.
 func (p *Page) shell() string {
 	return fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, p.activity.Scripts, p.activity.Mounts, content.Read(p.document.Root()).Text, content.Links(p.document.Root()))))
 }
@@ -44,11 +44,14 @@ func (p *Page) linkTest(refs []string) func(ref string) bool {
 
 // plainFeatures returns what sets apart a page that is read from its plain HTML.
 func (p *Page) plainFeatures() shortcut.Features {
-	var refs []string
-	for _, link := range content.Links(p.document.Root()) {
+	return shortcut.Features{Signs: p.activity.State.Signs(p.linkTest(refsOf(content.Links(p.document.Root())))), Hints: p.activity.Mounts}
+}
+
+func refsOf(links []content.Link) (refs []string) {
+	for _, link := range links {
 		refs = append(refs, link.Ref)
 	}
-	return shortcut.Features{Signs: p.activity.State.Signs(p.linkTest(refs)), Hints: p.activity.Mounts}
+	return refs
 }
 
 // movedFeatures compares what a move drew with the route's own HTML. hasTitle is set if that HTML is no mere shell, and has the same title.
@@ -56,6 +59,11 @@ func (p *Page) movedFeatures(drawn content.Content) (features shortcut.Features,
 	report, root := p.live.Report, p.document.Root()
 	served, links, isDrawn := content.Read(root), content.Links(root), p.linkTest(report.Links)
 	signs := append(shortcut.Discrepancies(served, links, drawn, isDrawn), p.activity.State.Signs(isDrawn)...)
+	// A menu that the last route unfolded may have stayed open.
+	isServed := p.linkTest(refsOf(links))
+	if slices.ContainsFunc(report.KeptLinks, func(ref string) bool { return !strings.HasPrefix(ref, "#") && !isServed(ref) }) {
+		signs = append(signs, "a kept link that is not in the HTML")
+	}
 	// What a move has been checked for says nothing of plain HTML.
 	for i := range signs {
 		signs[i] = "move " + signs[i]

@@ -59,6 +59,6 @@ type Report struct {
 	Moved, Threw, Redrew, Retitled bool
 	// Survivors names the places of the links that stayed from the route before.
 	Survivors []string
-	// Links has the addresses of the anchors and frames, as written.
-	Links []string
+	// Links has the addresses of the anchors and frames, as written, and KeptLinks those that stayed.
+	Links, KeptLinks []string
 }

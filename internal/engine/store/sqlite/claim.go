@@ -138,7 +138,8 @@ func (q *Queue) readAhead(host string, l *lane) error {
 		return nil
 	}
 	most, count := l.inHand+min(mostAheadPerHost, 2+mostAhead/len(q.lanes)), 0
-	const query = "SELECT id, key, depth, attempts, request FROM entries WHERE state = 0 AND host = ? ORDER BY depth, id LIMIT ?"
+	// SQLite plans a query anew for each value of a bare parameter in LIMIT.
+	const query = "SELECT id, key, depth, attempts, request FROM entries WHERE state = 0 AND host = ? ORDER BY depth, id LIMIT ? + 0"
 	err := q.each(query, []any{host, most}, func(rows *sql.Rows) error {
 		task := &store.Task{Entry: store.Entry{Host: host}}
 		err := rows.Scan(&task.ID, &task.Key, &task.Depth, &task.Attempts, &task.Request)

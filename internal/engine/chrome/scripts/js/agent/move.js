@@ -65,11 +65,17 @@ function placeOf(element) {
   return place.replace(/\d+/g, "");
 }
 
-agent.moved = () => ({
-  redrew: lookOfPage() !== beforeMove.look,
-  retitled: view.titleWritten || document.title !== beforeMove.title,
-  inputs: [...ledger.inputs],
-  links: [...new Set(deepAll("a[href], iframe[src]").map((link) => link.getAttribute("href") ?? link.getAttribute("src")))],
+agent.moved = () => {
+  const redrew = lookOfPage() !== beforeMove.look;
   // Links that outlived the move are the app's frame, or else left over from the last route.
-  survivors: [...new Set(deepAll("a[href]").filter((link) => beforeMove.links.get(link) === link.getAttribute("href")).map(placeOf))],
-});
+  const survivors = deepAll("a[href]").filter((link) => beforeMove.links.get(link) === link.getAttribute("href"));
+  const addressesOf = (/** @type {Element[]} */ elements) => [...new Set(elements.map((link) => link.getAttribute("href") ?? link.getAttribute("src")))];
+  return {
+    redrew,
+    retitled: view.titleWritten || document.title !== beforeMove.title,
+    inputs: [...ledger.inputs],
+    links: addressesOf(deepAll("a[href], iframe[src]")),
+    keptLinks: addressesOf(survivors),
+    survivors: [...new Set(survivors.map(placeOf))],
+  };
+};
