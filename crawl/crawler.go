@@ -5,10 +5,13 @@ import (
 	"errors"
 	"path/filepath"
 	"slices"
+	"sync"
 	"sync/atomic"
 
 	"github.com/yoink-browser/yoink/extract"
+	"github.com/yoink-browser/yoink/internal/engine/fetch"
 	"github.com/yoink-browser/yoink/internal/engine/pageload"
+	"github.com/yoink-browser/yoink/internal/engine/scope"
 	"github.com/yoink-browser/yoink/internal/engine/store"
 	"github.com/yoink-browser/yoink/internal/engine/store/mirror"
 	"github.com/yoink-browser/yoink/internal/engine/store/postgres"
@@ -29,11 +32,17 @@ type Crawler struct {
 	reading
 	// temporary is the queue, if no checkpoint is kept.
 	temporary *sqlite.Queue
+	// adder is the queue, if it is in a file.
+	adder store.Adder
 	// mirror is the queue, if the checkpoint is in S3.
 	mirror *mirror.Queue
 	// fleet is the queue, if it is in PostgreSQL and this process began the crawl.
 	fleet   *postgres.Queue
 	waiting atomic.Pointer[[]string]
+	// Run, Ask and Visit share these, so that robots.txt is read once and the rate holds for all.
+	scopeOnce sync.Once
+	scope     *scope.Scope
+	pacer     *fetch.Pacer
 }
 
 // Counts are the totals of a crawl, across resumes and workers.
@@ -87,9 +96,13 @@ func (c *Crawler) begin(ctx context.Context) error {
 	if c.options.MaxDepth != nil {
 		job.MaxDepth = *c.options.MaxDepth
 	}
+	if err := c.readEarlier(); err != nil {
+		return err
+	}
 	if err := c.openQueue(ctx); err != nil {
 		return err
 	}
+	c.adder, _ = c.queue.(store.Adder)
 	c.fleet, _ = c.queue.(*postgres.Queue)
 	c.mirror, _ = c.queue.(*mirror.Queue)
 	if err := c.checkResume(ctx, job); err != nil {
@@ -232,6 +245,9 @@ func (c *Crawler) Counts(ctx context.Context) (Counts, error) {
 	counts, err := c.queue.Counts(ctx)
 	return Counts(counts), err
 }
+
+// StartURLs returns the addresses at which the crawl starts, with that of a folder, sorted.
+func (c *Crawler) StartURLs() []string { return slices.Clone(c.settings.Start) }
 
 // Waiting names the hosts that are down or have asked for a pause, each with the reason. It may be called while Run is running.
 func (c *Crawler) Waiting() []string {

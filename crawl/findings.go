@@ -79,6 +79,8 @@ type findings struct {
 	// signIn is set if the page asks for a login, and redirected if it was sent elsewhere for that.
 	signIn     error
 	redirected bool
+	// shaped is set if the handler did more with the page's links than to follow those in the crawl's scope.
+	shaped bool
 	// sign is what else on the page suggests a lost session.
 	sign         sign
 	textLength   int
@@ -160,6 +162,7 @@ func newRecord(request *extract.Request) *Record {
 func (out *findings) fail(err error) {
 	if out.found, out.dropped = nil, nil; out.record != nil {
 		out.record.Error, out.record.Links, out.record.Data, out.record.Markdown = weburl.Mask(err.Error()), []string{}, nil, ""
+		out.record.ContentHash, out.record.ReadWith = "", ""
 	}
 	if refused, is := errors.AsType[*RedirectError](err); is {
 		out.drop(refused.URL, refused.Reason)

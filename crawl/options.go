@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"iter"
 	"log/slog"
 	"math"
 	"time"
@@ -85,6 +86,11 @@ type Options struct {
 	// MaxDownloadSize limits a file's size in bytes. It defaults to DefaultMaxDownloadSize.
 	MaxDownloadSize int64
 
+	// Since has the records of an earlier crawl, as Checkpoint.Records yields them. New reads them once. Their pages are visited
+	// if they are in scope, and each record gets a Change. A page that answers 304 keeps its record, and no handler is called
+	// for it. So put a version in Job, and raise it when a handler starts to save something else.
+	Since iter.Seq2[*Record, error]
+
 	// Checkpoint is the file, or the postgres:// or s3:// URL, that holds the queue. The default is a temporary file.
 	Checkpoint string
 	// CheckpointInterval is the time between uploads of an s3:// checkpoint, which is also uploaded when Run starts and ends.
@@ -147,6 +153,10 @@ func (o Options) withDefaults() (Options, error) {
 		return o, badOptions("Options.BaseURL is only for crawling a folder, where it says where the app is published")
 	case o.Folder != "" && o.Checkpoint != "" && o.BaseURL == "":
 		return o, badOptions("a folder is served on a new port each time, so Options.Checkpoint needs Options.BaseURL to give its pages lasting addresses")
+	case o.Since != nil && isPostgres(o.Checkpoint):
+		return o, badOptions("other machines can't read the records of Options.Since, so Options.Checkpoint must be a file or an s3:// URL")
+	case o.Since != nil && o.Folder != "" && o.BaseURL == "":
+		return o, badOptions("a folder is served on a new port each time, so Options.Since needs Options.BaseURL to give its pages lasting addresses")
 	case o.Folder != "" && isPostgres(o.Checkpoint):
 		return o, badOptions("other machines can't reach a folder: serve it, and crawl its URL")
 	}

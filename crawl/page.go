@@ -34,6 +34,8 @@ type Page struct {
 	out      *findings
 	// listed has the keys of the record's links.
 	listed map[string]bool
+	// selected has every link that the hook has let through, repeats included.
+	selected []*extract.Request
 }
 
 // URL returns the page's address after any redirects.
@@ -120,6 +122,7 @@ func (p *Page) Save(name string, value any) error {
 
 // ExtractLinks returns the page's links that pass opts and the crawl's filter. It enqueues none.
 func (p *Page) ExtractLinks(ctx context.Context, opts extract.Options) ([]*extract.Request, error) {
+	p.out.shaped = true
 	return extract.Links(ctx, linkSource{p, func() bool { return true }}, p.observed(opts))
 }
 
@@ -128,6 +131,7 @@ func (p *Page) EnqueueLinks(ctx context.Context, opts extract.Options) error {
 	if err := opts.Validate(); err != nil {
 		return err
 	}
+	p.out.shaped = p.out.shaped || p.step.shapesLinks(opts)
 	batch := found{Batch: store.Batch{Limit: opts.Limit}}
 	opts.Limit = 0
 	opts, err := p.withoutNofollow(ctx, p.observed(opts))
@@ -187,6 +191,7 @@ func (p *Page) AddRequests(ctx context.Context, requests []*extract.Request, opt
 	if err := (extract.Options{Strategy: opts.Strategy, Limit: opts.Limit}).Validate(); err != nil {
 		return err
 	}
+	p.out.shaped = true
 	opts.Strategy, opts.Filter = cmp.Or(opts.Strategy, filters.All), p.withCrawlFilter(opts.Filter)
 	batch := found{Batch: store.Batch{Limit: opts.Limit}}
 	for _, given := range requests {
@@ -225,10 +230,13 @@ func (p *Page) observed(opts extract.Options) extract.Options {
 			p.listed[request.UniqueKey] = true
 			p.out.record.Links = append(p.out.record.Links, request.URL)
 		}
-		if transform == nil {
-			return nil
+		if transform != nil {
+			if err := transform(request); err != nil {
+				return err
+			}
 		}
-		return transform(request)
+		p.selected = append(p.selected, request)
+		return nil
 	}
 	opts.OnDrop = func(drop extract.Drop) {
 		p.out.drop(drop.Request.URL, drop.Reason)

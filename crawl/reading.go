@@ -10,6 +10,8 @@ type reading struct {
 	specs     pageSpecs
 	login     *loginKeeper
 	downloads *downloader
+	// earlier is nil without Options.Since.
+	earlier *earlierCrawl
 }
 
 func (c *Crawler) prepareReading(ctx context.Context) (err error) {

@@ -37,7 +37,32 @@ type Record struct {
 	Markdown string `json:"markdown,omitempty"`
 	// File is set if the URL was downloaded.
 	File *File `json:"file,omitempty"`
+	// Canonical is the address that the page names as its own, in a link element or a Link header.
+	Canonical string `json:"canonical,omitempty"`
+	// NoIndex is set if a robots meta element or X-Robots-Tag asks that the page be left out of indexes.
+	NoIndex bool `json:"noindex,omitempty"`
+	// ETag and LastModified are the response's validators.
+	ETag         string `json:"etag,omitempty"`
+	LastModified string `json:"last_modified,omitempty"`
+	// ReadWith is set if a 304 could stand for this record. It is a hash of the options with which that holds.
+	ReadWith string `json:"read_with,omitempty"`
+	// ContentHash covers the title, Data, and the text outside navigation, headers, footers, asides and dialogs.
+	ContentHash string `json:"content_hash,omitempty"`
+	// Change is set in a crawl with Options.Since.
+	Change Change `json:"change,omitempty"`
 }
+
+// A Change says how a page compares with its record in an earlier crawl.
+type Change string
+
+// The kinds of Change.
+const (
+	ChangeNew     Change = "new"     // the earlier crawl did not have it
+	ChangeChanged Change = "changed" // its ContentHash differs
+	ChangeSame    Change = "same"    // its ContentHash is the same, or the server has answered 304
+	ChangeGone    Change = "gone"    // it answers 404 or 410
+	ChangeUnknown Change = "unknown" // it has failed in another way
+)
 
 // A File is a download on disk.
 type File struct {

@@ -45,7 +45,8 @@ func (c *Crawler) run(ctx context.Context, each func(*Record) error) error {
 	o := c.options
 	working, cancel := withMaxTime(ctx, o.MaxTime)
 	defer cancel()
-	queue, take := observed(c.queue, newStep(working, c, committed).take, o.Observe)
+	step := newStep(working, c, committed)
+	queue, take := observed(c.revisiting(step), step.take, o.Observe)
 	err := pipeline.Run(working, queue, take, pipeline.Options{
 		Concurrency: o.Concurrency, Retries: *o.Retries, Rate: o.Rate, Logger: o.Logger,
 		MaxWait: o.MaxWait, Waiting: &c.waiting,

@@ -28,6 +28,8 @@ type Scraper struct {
 	// crawler owns the loader and the specs. It has no queue.
 	crawler *Crawler
 	step    *step
+	// depth is what handlers are told.
+	depth int
 }
 
 // NewScraper checks the options, and makes no request. It takes those that say how to load and read a page, and Router, Retries
@@ -48,7 +50,7 @@ func NewScraper(ctx context.Context, opts Options) (*Scraper, error) {
 	rules := scope.New(ctx, scope.Options{LoggedIn: hasLogin(o), AllowPrivate: true, IgnoreRobots: true, Logger: o.Logger}, c.loader)
 	warned, _ := lru.New[string, int](1000) // the size is positive
 	neverQueued := func(context.Context, string) (bool, error) { return false, nil }
-	return &Scraper{c, &step{options: o, loader: c.loader, scope: rules, warned: warned, isQueued: neverQueued, reading: c.reading}}, nil
+	return &Scraper{crawler: c, step: &step{options: o, loader: c.loader, scope: rules, warned: warned, isQueued: neverQueued, reading: c.reading}}, nil
 }
 
 // Scrape returns the record of a Request's page. Its label picks the route. Identity.Headers go to its host, as with load.Loader.Load.
@@ -147,9 +149,9 @@ func (s *Scraper) read(ctx context.Context, request *extract.Request, open func(
 		return err
 	}
 	defer loaded.Close()
-	err = s.step.read(ctx, &Page{Request: request.Clone(), loaded: loaded, spec: spec, step: s.step, out: out})
+	err = s.step.read(ctx, &Page{Request: request.Clone(), Depth: s.depth, loaded: loaded, spec: spec, step: s.step, out: out})
 	out.warnings, out.lack = append(out.warnings, loaded.Warnings()...), loaded.Fault()
-	if err == nil && !loaded.IsHTML() {
+	if err == nil && !loaded.IsHTML() && s.depth == 0 {
 		out.warnOnce("the response is not a page, so its record has no content")
 	}
 	if _, concluded := loaded.Conclude(ctx, err); errors.Is(concluded, process.ErrLost) {

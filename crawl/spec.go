@@ -35,6 +35,8 @@ type pageSpec struct {
 	content, without *selectors.Selector
 	// fields is nil if there are none.
 	fields *fields.Set
+	// readWith is Record.ReadWith for a page whose links were simply followed.
+	readWith string
 }
 
 // pageSpecs has the spec of every label.
@@ -80,7 +82,7 @@ func compileSpecs(o Options, loader *pageload.Loader) (specs pageSpecs, err erro
 }
 
 func (s Spec) compile(o Options, loader *pageload.Loader) (_ *pageSpec, err error) {
-	spec := &pageSpec{Spec: loader.Spec()}
+	spec := &pageSpec{Spec: loader.Spec(), readWith: s.fingerprint(o)}
 	// Of two that go into one place, the later wins.
 	for _, option := range []struct {
 		name, source string

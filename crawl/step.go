@@ -36,12 +36,14 @@ type step struct {
 
 func newStep(ctx context.Context, c *Crawler, committed store.Signal) *step {
 	o := c.options
-	rules := scope.Options{
-		Start: c.settings.Start, Filter: o.Filter, LoggedIn: c.settings.LoggedIn,
-		AllowPrivate: o.AllowPrivate || o.Folder != "", IgnoreRobots: o.IgnoreRobots, Logger: o.Logger,
-	}
+	c.scopeOnce.Do(func() {
+		c.pacer, c.scope = fetch.NewPacer(), scope.New(ctx, scope.Options{
+			Start: c.settings.Start, Filter: o.Filter, LoggedIn: c.settings.LoggedIn,
+			AllowPrivate: o.AllowPrivate || o.Folder != "", IgnoreRobots: o.IgnoreRobots, Logger: o.Logger,
+		}, c.loader)
+	})
 	warned, _ := lru.New[string, int](1000) // the size is positive
-	return &step{o, c.loader, scope.New(ctx, rules, c.loader), fetch.NewPacer(), committed, warned, c.queue.Has, c.reading}
+	return &step{o, c.loader, c.scope, c.pacer, committed, warned, c.queue.Has, c.reading}
 }
 
 // take makes one attempt at a job.
@@ -60,6 +62,10 @@ func (s *step) take(ctx context.Context, job pipeline.Job) pipeline.Outcome {
 	}
 	out := &findings{record: newRecord(e.Request)}
 	var verdict pageload.Verdict
+	before, err := s.earlier.recordOf(e.Request)
+	if err != nil {
+		return pipeline.Outcome{Fatal: err}
+	}
 	rules, err := s.scope.Robots.RulesFor(ctx, e.Request.URL)
 	switch {
 	case err != nil:
@@ -68,7 +74,9 @@ func (s *step) take(ctx context.Context, job pipeline.Job) pipeline.Outcome {
 	case e.Sitemap:
 		err = s.readSitemap(ctx, e, visit.Guard, out)
 	case rules.Allows(e.Request.URL):
-		verdict, err = s.request(ctx, visit, Page{Depth: job.Task.Depth, spec: spec, step: s, out: out, isStart: e.Start})
+		if !s.revalidate(ctx, &visit, before, job.Task.Depth, out) {
+			verdict, err = s.request(ctx, visit, Page{Depth: job.Task.Depth, spec: spec, step: s, out: out, isStart: e.Start})
+		}
 	case e.Start:
 		err = ErrRobots
 	default:
@@ -85,6 +93,9 @@ func (s *step) take(ctx context.Context, job pipeline.Job) pipeline.Outcome {
 	}
 	if err != nil {
 		out.fail(err)
+	}
+	if s.earlier != nil && out.record != nil {
+		noteChange(out, before)
 	}
 	// A start that is redone after an outage brings its sitemaps then.
 	if e.Start && err == nil && out.maybeSitemap {
@@ -147,7 +158,7 @@ func (s *step) read(ctx context.Context, page *Page) error {
 	}
 	if !loaded.IsHTML() {
 		out.maybeSitemap = s.maybeSitemap(response)
-		return nil
+		return page.stamp(ctx)
 	}
 	out.sign = s.login.signOn(ctx, loaded)
 	if err := s.perform(ctx, page); err != nil {
@@ -182,6 +193,9 @@ func (s *step) read(ctx context.Context, page *Page) error {
 	}
 	if out.signIn == nil && page.Request.Method == http.MethodGet {
 		out.witness = pageload.Witness{URL: page.Request.URL, TextLength: out.textLength}
+	}
+	if err := page.stamp(ctx); err != nil {
+		return err
 	}
 	if page.isStart {
 		out.hints, _ = loaded.Hints(ctx) // the page has been read, and stands without them

@@ -60,11 +60,17 @@ func (a *app) crawlCommand() *cobra.Command {
   yoink-browser crawl https://example.com -n 0 --checkpoint job.db --resume -o pages.parquet`,
 		RunE: func(command *cobra.Command, args []string) error { return a.crawl(command, args, &f) },
 	}
+	f.defineCrawl(command, output.RecordFormats, "urls", defaultMaxPages)
+	return command
+}
+
+// defineCrawl defines the flags that crawl and check share.
+func (f *crawlFlags) defineCrawl(command *cobra.Command, formats []string, onTerminal string, maxPages int) {
 	o := &f.options
-	f.define(command, output.RecordFormats, "urls")
+	f.define(command, formats, onTerminal)
 	inGroup(command, "Size", func(flags *pflag.FlagSet) {
 		flags.IntVarP(&f.depth, "depth", "d", 0, "the most links from a start to a page; the start is 0 (default no limit)")
-		flags.IntVarP(&o.MaxPages, "max-pages", "n", defaultMaxPages, "stop at exactly this many pages; 0 means no limit")
+		flags.IntVarP(&o.MaxPages, "max-pages", "n", maxPages, "stop at exactly this many pages; 0 means no limit")
 	})
 	defineMaxTime(command, &o.MaxTime)
 	defineConcurrency(command, &o.Concurrency)
@@ -97,7 +103,6 @@ func (a *app) crawlCommand() *cobra.Command {
 		flags.BoolVar(&o.RetryFailed, "retry-failed", false, "with --resume, redo the failed and incomplete pages")
 	})
 	defineMetrics(command, &f.metricsAddr)
-	return command
 }
 
 func (a *app) crawl(command *cobra.Command, args []string, f *crawlFlags) error {

@@ -47,27 +47,16 @@ type Job struct {
 
 // New checks the options, and opens or resumes the checkpoint. It makes no request to a site.
 func New(ctx context.Context, opts Options, messages *console.Console) (*Job, error) {
-	o := opts.Crawl
-	o.BaseURL, opts.Follow.BaseURL = opts.Follow.BaseURL, ""
-	plan, err := routes.NewPlan(opts.Follow, opts.Routes, o.Load.Render, messages)
+	setup, err := Prepare(opts, messages)
 	if err != nil {
 		return nil, err
 	}
-	plan.ApplyTo(&o)
-	plan.ScreenshotPath, o.Load.Browser.Images, o.Logger = opts.ScreenshotPath, opts.ScreenshotPath != "", messages.Log
-	if err := addStarts(&o, opts.Targets); err != nil {
-		return nil, err
-	}
-	monitor, err := startMonitor(opts.MetricsAddr, &o, messages.Log)
+	crawler, err := crawl.New(ctx, setup.Options)
 	if err != nil {
+		setup.Close()
 		return nil, err
 	}
-	crawler, err := crawl.New(ctx, o)
-	if err != nil {
-		monitor.close()
-		return nil, err
-	}
-	return &Job{crawler: crawler, options: o, plan: plan, messages: messages, monitor: monitor, strict: opts.Strict}, nil
+	return &Job{crawler: crawler, options: setup.Options, plan: setup.plan, messages: messages, monitor: setup.monitor, strict: opts.Strict}, nil
 }
 
 func addStarts(opts *crawl.Options, targets []target.Target) error {

@@ -107,6 +107,9 @@ func choose(opts Options, messages *console.Console) (*Destination, error) {
 	return &Destination{format: cmp.Or(opts.Format, opts.TerminalFormat), stdout: messages.Share(opts.Stdout)}, nil
 }
 
+// Format returns the one that was chosen.
+func (d *Destination) Format() string { return d.format }
+
 // Columns returns those that were chosen.
 func (d *Destination) Columns() []string { return d.layout.Columns }
 

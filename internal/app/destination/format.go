@@ -11,6 +11,8 @@ import (
 	"github.com/yoink-browser/yoink/internal/app/usage"
 )
 
+const sitemapFormat = "sitemap"
+
 var formatOfExtension = map[string]string{".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "json", ".csv": "csv", ".parquet": "parquet", ".md": markdownFormat, ".markdown": markdownFormat}
 
 func fileFormat(opts Options, log *slog.Logger) (string, error) {
@@ -19,6 +21,9 @@ func fileFormat(opts Options, log *slog.Logger) (string, error) {
 	}
 	extension := filepath.Ext(opts.Path)
 	format := formatOfExtension[strings.ToLower(extension)]
+	if i := slices.IndexFunc(opts.Formats, func(name string) bool { return name == "junit" || name == sitemapFormat }); i >= 0 && strings.EqualFold(extension, ".xml") {
+		format = opts.Formats[i]
+	}
 	if format == markdownFormat && !slices.Contains(opts.Formats, format) {
 		format = ""
 	}

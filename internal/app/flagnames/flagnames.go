@@ -47,6 +47,7 @@ var flags = map[string]string{
 	"Options.SaveHTML":           "--save-html",
 	"Options.Scroll":             "--scroll",
 	"Options.Selector":           "--selector",
+	"Options.Since":              "--since",
 	"Options.Sitemap":            "--sitemap",
 	"Options.Strategy":           "--strategy",
 	"Options.Timeout":            "--timeout",

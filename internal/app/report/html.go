@@ -54,11 +54,9 @@ func (s *Stats) WriteHTML(w io.Writer) error {
 	if err != nil {
 		return err
 	}
-	// A browser hashes the style with Unix line ends, and a checkout on Windows may have others.
-	style := strings.ReplaceAll(stylesheet, "\r\n", "\n")
-	hash := sha256.Sum256([]byte(style))
+	style, hash := styleAndHash()
 	v := view{
-		Style: template.CSS(style), StyleHash: base64.StdEncoding.EncodeToString(hash[:]),
+		Style: style, StyleHash: hash,
 		Start: s.start, Period: s.period(),
 		Pages: s.pages, Failed: s.failed, Incomplete: s.incomplete, Links: s.links, Dropped: s.dropped.total,
 		Sections: s.sections(), Failures: s.failures.list, Site: &s.site.root, NoDropsNote: s.noDropsNote(),
@@ -71,6 +69,14 @@ func (s *Stats) WriteHTML(w io.Writer) error {
 		return err
 	}
 	return out.Flush()
+}
+
+// styleAndHash returns the stylesheet, and the hash by which a report's policy allows it.
+func styleAndHash() (template.CSS, string) {
+	// A browser hashes the style with Unix line ends, and a checkout on Windows may have others.
+	style := strings.ReplaceAll(stylesheet, "\r\n", "\n")
+	hash := sha256.Sum256([]byte(style))
+	return template.CSS(style), base64.StdEncoding.EncodeToString(hash[:])
 }
 
 // tone is the class that colours a row.

@@ -127,7 +127,7 @@ func (c *Client) follow(ctx context.Context, hop Request) (*Exchange, *http.Resp
 func redirectTarget(from, location string) (string, error) {
 	target, err := weburl.Resolve(from, escapeHighBytes(location))
 	if err != nil || !weburl.IsHTTP(target) {
-		return "", fmt.Errorf("the server redirects to %q, which is not an http or https URL", weburl.Mask(location))
+		return "", fmt.Errorf("the server redirects to %q, which is %w", weburl.Mask(location), ErrOtherScheme)
 	}
 	if !strings.Contains(target, "#") {
 		target += weburl.Split(from).Fragment

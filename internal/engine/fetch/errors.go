@@ -18,6 +18,8 @@ var (
 	ErrTimeout = errors.New("Options.Timeout")
 	// ErrTooManyRedirects ends a redirect loop.
 	ErrTooManyRedirects = fmt.Errorf("more than %d redirects or reloads: the page loops", MaxRedirects)
+	// ErrOtherScheme ends a redirect that leads off the web, as to mailto: or to an app.
+	ErrOtherScheme = errors.New("not an http or https URL")
 	// ErrNeedsBrowser marks a fault that a browser might not have.
 	ErrNeedsBrowser = errors.New("without a browser")
 	// ErrPrivateAddress is Guard.PublicOnly's refusal.

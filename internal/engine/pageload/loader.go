@@ -98,6 +98,9 @@ func (l *Loader) Spec() live.Spec { return l.browser.Config().Spec }
 // Mount serves a folder in place of its published origin.
 func (l *Loader) Mount(server *folder.Server) { l.folder = server }
 
+// Mounted returns the folder, or nil.
+func (l *Loader) Mounted() *folder.Server { return l.folder }
+
 // Load returns the Request's page, by a way that needs no checking. mount may be nil.
 func (l *Loader) Load(ctx context.Context, request *extract.Request, mount *folder.Server) (page *Page, err error) {
 	err = DespiteLostBrowsers(func() error {

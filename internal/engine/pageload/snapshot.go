@@ -18,6 +18,8 @@ type Snapshot struct {
 	content    content.Content
 	selections []*selection
 	markdown   []conversion
+	// references is nil unless they were read.
+	references *References
 }
 
 // A conversion is the Markdown that two selectors gave.
@@ -85,6 +87,14 @@ func (s *Snapshot) agreesWith(ctx context.Context, other *Page) (bool, error) {
 		!maps.Equal(s.content.Metadata(), read.Metadata()) || !similarLength(s.content.Text, read.Text) {
 		return false, nil
 	}
+	if s.content.Canonical != read.Canonical || content.Digitless(s.content.Main) != content.Digitless(read.Main) {
+		return false, nil
+	}
+	if s.references != nil {
+		if got, err := other.references(ctx); err != nil || !s.references.agreeWith(got) {
+			return false, err
+		}
+	}
 	for _, want := range s.selections {
 		got := new(Snapshot).begin(want.query)
 		for match, err := range other.answer(ctx, want.query, nil) {
@@ -109,7 +119,7 @@ func (s *Snapshot) agreesWith(ctx context.Context, other *Page) (bool, error) {
 	return true, nil
 }
 
-// similarLength lets clocks, counters and banners differ, but not the bulk of the text.
+// similarLength lets what surrounds the main text differ, but not in bulk.
 func similarLength(a, b string) bool {
 	short, long := min(len(a), len(b)), max(len(a), len(b))
 	return (short > 0 || long == 0) && (long-short < 200 || long < 2*short)

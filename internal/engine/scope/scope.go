@@ -114,6 +114,11 @@ func (e *RedirectError) Error() string {
 	return fmt.Sprintf("the redirect to %s is out of scope (%s), and was not followed", e.URL, e.Reason)
 }
 
+// IsRedirectMessage reports whether a record's error is that of a RedirectError.
+func IsRedirectMessage(message string) bool {
+	return strings.HasPrefix(message, "the redirect to ") && strings.HasSuffix(message, "and was not followed")
+}
+
 // PrivateGuard applies the private-address rule alone.
 func (s *Scope) PrivateGuard(ctx context.Context) fetch.Guard {
 	if s.private == nil {

@@ -18,6 +18,9 @@ func Discrepancies(served content.Content, links []content.Link, drawn content.C
 	if !slices.Equal(served.Robots(identity.Product), drawn.Robots(identity.Product)) {
 		signs = append(signs, "other robots directives")
 	}
+	if served.Canonical != drawn.Canonical {
+		signs = append(signs, "another canonical address")
+	}
 	servedMeta, drawnMeta := served.Metadata(), drawn.Metadata()
 	for _, name := range slices.Concat(slices.Collect(maps.Keys(servedMeta)), slices.Collect(maps.Keys(drawnMeta))) {
 		if servedMeta[name] != drawnMeta[name] {

@@ -38,6 +38,12 @@ type Queue interface {
 	Cookies(ctx context.Context) (map[string][]byte, error)
 }
 
+// An Adder is a Queue that takes entries that no page has led to.
+type Adder interface {
+	// Add queues the entries that are new, each at the depth of the same index.
+	Add(ctx context.Context, entries []Entry, depths []int) error
+}
+
 // A Reader reads a crawl that may still be running.
 type Reader interface {
 	// Job returns what Begin stored, or nil if no crawl has begun.

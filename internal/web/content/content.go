@@ -3,6 +3,7 @@
 package content
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
@@ -13,6 +14,11 @@ import (
 type Content struct {
 	Title string `json:"title"`
 	Text  string `json:"text"`
+	// Main is the text outside navigation, headers, footers, asides and dialogs.
+	Main string `json:"main"`
+	// Canonical and Base are the first such addresses, as they are written.
+	Canonical string `json:"canonical"`
+	Base      string `json:"base"`
 	// Meta has the name and content of each meta element.
 	Meta [][2]string `json:"meta"`
 }
@@ -20,6 +26,9 @@ type Content struct {
 var (
 	unread = set("script style noscript template head iframe title")
 	inline = set("a abbr acronym b bdi bdo big cite code data del dfn em font i ins kbd mark nobr output q rb ruby s samp slot small span strike strong sub sup time tt u var wbr")
+
+	surroundingElements = set("nav header footer aside dialog")
+	surroundingRoles    = set("navigation banner contentinfo complementary dialog alertdialog")
 	// dateNames are the other names under which sites give a page's date.
 	dateNames = set("article:published_time dc.date dcterms.date pubdate")
 	keptNames = set("description author keywords date")
@@ -43,6 +52,10 @@ func Read(root *html.Node) Content {
 		case n.Data == "title" && !titled:
 			titled = true
 			c.Title = strings.Join(strings.FieldsFunc(ownText(n), isASCIISpace), " ")
+		case n.Data == "link" && c.Canonical == "" && hasRel(n, "canonical"):
+			c.Canonical = attribute(n, "href")
+		case n.Data == "base" && c.Base == "":
+			c.Base = attribute(n, "href")
 		case n.Data == "meta":
 			name := attribute(n, "name")
 			if name == "" {
@@ -51,10 +64,39 @@ func Read(root *html.Node) Content {
 			c.Meta = append(c.Meta, [2]string{name, attribute(n, "content")})
 		}
 	}
-	var text strings.Builder
-	writeText(&text, root)
-	c.Text = strings.Join(strings.FieldsFunc(text.String(), isScriptSpace), " ")
+	var text, main strings.Builder
+	writeText(&text, &main, root)
+	c.Text = collapse(text.String())
+	if c.Main = c.Text; main.Len() < text.Len() {
+		c.Main = collapse(main.String())
+	}
 	return c
+}
+
+func collapse(text string) string { return strings.Join(strings.FieldsFunc(text, isScriptSpace), " ") }
+
+func hasRel(n *html.Node, rel string) bool {
+	return slices.Contains(strings.Fields(strings.ToLower(attribute(n, "rel"))), rel)
+}
+
+// isSurrounding knows what stands around a page's own text. An announcer is where a router repeats the title after a move.
+func isSurrounding(n *html.Node) bool {
+	return surroundingElements[n.Data] || surroundingRoles[attribute(n, "role")] ||
+		strings.Contains(attribute(n, "id"), "-announcer") || strings.Contains(attribute(n, "class"), "-announcer")
+}
+
+// Digitless returns text with a 0 for each run of digits, so that clocks and counters do not set two readings apart.
+func Digitless(text string) string {
+	inNumber := false
+	return strings.Map(func(r rune) rune {
+		continues := inNumber
+		if inNumber = '0' <= r && r <= '9'; !inNumber {
+			return r
+		} else if continues {
+			return -1
+		}
+		return '0'
+	}, text)
 }
 
 func isASCIISpace(r rune) bool { return strings.ContainsRune(" \t\n\f\r", r) }
@@ -62,9 +104,15 @@ func isASCIISpace(r rune) bool { return strings.ContainsRune(" \t\n\f\r", r) }
 // isScriptSpace is JavaScript's \s.
 func isScriptSpace(r rune) bool { return r == '\uFEFF' || r != '\u0085' && unicode.IsSpace(r) }
 
-func writeText(text *strings.Builder, n *html.Node) {
+// writeText takes a nil main inside a surrounding element.
+func writeText(text, main *strings.Builder, n *html.Node) {
+	write := func(main *strings.Builder, part string) {
+		if text.WriteString(part); main != nil {
+			main.WriteString(part)
+		}
+	}
 	if n.Type == html.TextNode {
-		text.WriteString(n.Data)
+		write(main, n.Data)
 		return
 	}
 	if n.Type == html.ElementNode {
@@ -72,12 +120,15 @@ func writeText(text *strings.Builder, n *html.Node) {
 			return
 		}
 		if !inline[n.Data] {
-			text.WriteByte(' ')
-			defer text.WriteByte(' ')
+			write(main, " ")
+			defer write(main, " ")
+		}
+		if isSurrounding(n) {
+			main = nil
 		}
 	}
 	for child := range n.ChildNodes() {
-		writeText(text, child)
+		writeText(text, main, child)
 	}
 }
 

@@ -17,6 +17,9 @@ import (
 
 const index = "index.html"
 
+// FallbackHeader marks a response that is the front page, sent in place of a file that the folder lacks.
+const FallbackHeader = "X-Yoink-Fallback"
+
 // A Server serves one folder, and translates between its addresses and the published ones.
 // A nil Server translates nothing.
 type Server struct {
@@ -105,7 +108,9 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		target.Path, target.RawPath = path.Clean(r.URL.Path)+"/", ""
 		http.Redirect(w, r, target.RequestURI(), http.StatusMovedPermanently)
 	case s.serveFile(w, r, path.Join(name, index)), s.serveFile(w, r, name+".html"):
-	case inApp && isRoute(r) && s.serveFile(w, r, index):
+	case inApp && isRoute(r) && s.isFile(index):
+		w.Header().Set(FallbackHeader, "1")
+		s.serveFile(w, r, index)
 	default:
 		http.NotFound(w, r)
 	}

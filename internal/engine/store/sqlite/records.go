@@ -33,6 +33,19 @@ func (q *Queue) Requeue(_ context.Context, redos []store.Redo) error {
 	})
 }
 
+func (q *Queue) Add(_ context.Context, entries []store.Entry, depths []int) error {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	return q.change(func() error {
+		for i := range entries {
+			if _, _, err := q.addBatch(store.Batch{Entries: entries[i : i+1]}, depths[i]); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
 // Forget removes the records up to a position, for a crawl that will not be read again. The counts stay.
 func (q *Queue) Forget(position int64) error {
 	q.mu.Lock()

@@ -1,0 +1,80 @@
+package check
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/yoink-browser/yoink/internal/web/content"
+	"github.com/yoink-browser/yoink/internal/web/weburl"
+)
+
+// fullLoadsAtOnce bounds the loads that confirm problems.
+const fullLoadsAtOnce = 4
+
+// anchorOf returns the name that a URL's fragment asks for, still encoded, or "" if it is no anchor.
+func anchorOf(url string) string {
+	fragment := weburl.Split(url).Fragment
+	name, _, _ := strings.Cut(strings.TrimPrefix(fragment, "#"), ":~:")
+	// With an equals sign, it is a setting that a script reads.
+	if isRoute(fragment) || strings.EqualFold(weburl.Unescape(name), "top") || strings.Contains(name, "=") {
+		return ""
+	}
+	return name
+}
+
+func anchorKey(pageKey, url string) string { return pageKey + " #" + weburl.Unescape(anchorOf(url)) }
+
+// lacksAnchor looks as a browser does: for the fragment as it is, and then decoded.
+func lacksAnchor(p *page, url string) bool {
+	name := anchorOf(url)
+	return name != "" && !slices.Contains(p.Anchors, name) && !slices.Contains(p.Anchors, weburl.Unescape(name))
+}
+
+// confirmAnchors takes the links whose anchors the crawl has not seen, by the key of their page.
+func (c *Checker) confirmAnchors(ctx context.Context, missing map[string][]string) error {
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(fullLoadsAtOnce)
+	for key, urls := range missing {
+		group.Go(func() error { return c.confirmAnchorsOn(ctx, key, urls) })
+	}
+	return group.Wait()
+}
+
+func (c *Checker) confirmAnchorsOn(ctx context.Context, key string, urls []string) error {
+	crawled, err := c.pageAt(key)
+	if err != nil {
+		return err
+	}
+	plain, err := c.visit(ctx, c.withoutAnchor(crawled.URL), crawled.Label)
+	if err != nil {
+		return err
+	}
+	for _, url := range urls {
+		if !lacksAnchor(plain, url) || c.findings.has(anchorKey(key, url)) {
+			continue
+		}
+		// An app may draw the target only when the fragment asks for it.
+		asked, err := c.visit(ctx, url, crawled.Label)
+		switch {
+		case err != nil:
+			return err
+		case !lacksAnchor(asked, url):
+		case !plain.isWhole() || !asked.isWhole():
+			c.findings.add(anchorKey(key, url), Problem{URL: url, Kind: Unverified, StatusCode: asked.Status, Detail: "its page is incomplete, and has no such anchor"})
+		case !respondsToFragment(plain, asked):
+			c.findings.add(anchorKey(key, url), Problem{URL: url, Kind: Anchor, StatusCode: asked.Status, Detail: "the page has no id or name " + weburl.Unescape(anchorOf(url))})
+		}
+	}
+	return nil
+}
+
+// respondsToFragment reports whether the fragment is a route, or has been led to another, by how the page looks with and without it.
+func respondsToFragment(plain, asked *page) bool {
+	if final := weburl.Split(asked.FinalURL).Fragment; final != "" && anchorOf(asked.FinalURL) != anchorOf(asked.URL) && !isRoute(final) {
+		return true
+	}
+	return plain.Title != asked.Title || content.Digitless(plain.MainText) != content.Digitless(asked.MainText)
+}

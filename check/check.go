@@ -1,0 +1,134 @@
+package check
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"maps"
+	"strings"
+
+	lru "github.com/hashicorp/golang-lru/v2"
+
+	"github.com/yoink-browser/yoink/crawl"
+	"github.com/yoink-browser/yoink/filters"
+	"github.com/yoink-browser/yoink/internal/diskmap"
+)
+
+// Options describe a check.
+type Options struct {
+	// Crawl says which pages to read. The links that its Router selects are checked, whether or not they are followed.
+	// What its Filter excludes is not checked. What it only fails to include is asked for, and not crawled.
+	Crawl crawl.Options
+	// NoExternal asks nothing of other sites.
+	NoExternal bool
+}
+
+// A Checker runs one check, once.
+type Checker struct {
+	options Options
+	crawler *crawl.Crawler
+	// pages has each crawled page by its key, targets each URL that was pointed to, and asked the keys of those that were asked for.
+	pages, targets, asked *diskmap.Map
+	// recent spares the disk the links that are on every page.
+	recent   *lru.Cache[string, struct{}]
+	site     site
+	asker    *asker
+	routes   unknownRoutes
+	findings findings
+	// isStatic is set for a folder that has no router, where a path with no file is missing.
+	isStatic bool
+	report   Report
+}
+
+// Run is New, Checker.Run and Close.
+func Run(ctx context.Context, opts Options) (*Report, error) {
+	c, err := New(ctx, opts)
+	if err != nil {
+		return nil, err
+	}
+	report, err := c.Run(ctx, nil)
+	return report, errors.Join(err, c.Close())
+}
+
+// New checks the options as crawl.New does. It makes no request to a site.
+func New(ctx context.Context, opts Options) (_ *Checker, err error) {
+	o := &opts.Crawl
+	if o.Since != nil || strings.HasPrefix(o.Checkpoint, "postgres://") || strings.HasPrefix(o.Checkpoint, "postgresql://") {
+		return nil, fmt.Errorf("%w: a check reads every page on this machine, so it takes no postgres:// checkpoint, and no earlier crawl", crawl.ErrOptions)
+	}
+	o.Logger = cmp.Or(o.Logger, slog.New(slog.DiscardHandler))
+	// The records of a plain crawl lack what a check needs, so neither resumes the other.
+	o.Job = maps.Collect(maps.All(o.Job))
+	o.Job["the command"] = "check"
+	c := &Checker{options: opts, site: site{strategy: cmp.Or(o.Strategy, filters.SameHostname), filter: o.Filter}}
+	c.recent, _ = lru.New[string, struct{}](10_000) // the size is positive
+	c.options.Crawl.Router = c.noting(o.Router)
+	if c.crawler, err = crawl.New(ctx, c.options.Crawl); err != nil {
+		return nil, err
+	}
+	for _, file := range []**diskmap.Map{&c.pages, &c.targets, &c.asked} {
+		if *file, err = diskmap.New(); err != nil {
+			return nil, errors.Join(err, c.Close())
+		}
+	}
+	return c, nil
+}
+
+// Crawler returns the crawl under the check, for its Counts and Waiting.
+func (c *Checker) Crawler() *crawl.Crawler { return c.crawler }
+
+// Run crawls and checks. It calls each, unless that is nil, with every page's record. A broken link is no error.
+// If a host was given up on, it returns what it has found along with an error that wraps crawl.ErrGaveUp.
+func (c *Checker) Run(ctx context.Context, each func(*crawl.Record) error) (*Report, error) {
+	ctx, cancel := context.WithCancel(ctx)
+	c.asker = newAsker(c)
+	defer func() {
+		cancel()
+		c.asker.wait()
+		c.routes.learning.Wait()
+	}()
+	c.site.addHomes(c.crawler.StartURLs()...)
+	if err := c.inspectFolder(ctx); err != nil {
+		return nil, err
+	}
+	crawlErr := c.crawler.Run(ctx, func(record *crawl.Record) error {
+		if err := c.take(ctx, record); err != nil || each == nil {
+			return err
+		}
+		return each(record)
+	})
+	if crawlErr != nil && !errors.Is(crawlErr, crawl.ErrGaveUp) {
+		return nil, crawlErr
+	}
+	counts, err := c.crawler.Counts(ctx)
+	if err != nil {
+		return nil, err
+	}
+	c.report.Pages, c.report.Queued = counts.Done, counts.Queued
+	// The pages that are still queued would be asked for one by one, which a deadline or an outage rules out.
+	askUncrawled := crawlErr == nil && (counts.Queued == 0 || c.options.Crawl.MaxTime == 0)
+	if err := c.findSoft404s(ctx); err != nil {
+		return nil, err
+	}
+	if err := c.judgeTargets(ctx, askUncrawled); err != nil {
+		return nil, err
+	}
+	c.asker.wait()
+	if err := cmp.Or(context.Cause(ctx), c.finishReport()); err != nil {
+		return nil, err
+	}
+	return &c.report, cmp.Or(crawlErr, c.asker.outage())
+}
+
+// Close stops the browser, unless it is shared, and removes temporary files. It may be called twice.
+func (c *Checker) Close() error {
+	for _, file := range []*diskmap.Map{c.pages, c.targets, c.asked} {
+		if file != nil {
+			file.Close()
+		}
+	}
+	c.pages, c.targets, c.asked = nil, nil, nil
+	return c.crawler.Close()
+}

@@ -1,0 +1,88 @@
+package check
+
+import (
+	"context"
+	"encoding/json"
+	"net/http"
+
+	"github.com/yoink-browser/yoink/crawl"
+	"github.com/yoink-browser/yoink/internal/engine/scope"
+)
+
+// take keeps a crawled page, and starts on what the crawl will not visit: images, code and other sites.
+func (c *Checker) take(ctx context.Context, record *crawl.Record) error {
+	p, err := pageOf(record)
+	if err != nil {
+		return err
+	}
+	if p.IsStart {
+		c.site.addHomes(p.FinalURL)
+	}
+	// Only a full load's text is compared.
+	p.Text = ""
+	encoded, err := json.Marshal(p)
+	if err != nil {
+		return err
+	}
+	if err := c.pages.Put(c.keyOf(p.URL), encoded); err != nil {
+		return err
+	}
+	c.judgePage(ctx, p)
+	c.learnUnknownRoutes(ctx, p)
+	for i, url := range p.pointsTo() {
+		isResource := i >= len(p.Links)
+		if isNew, err := c.addTarget(url); err != nil {
+			return err
+		} else if isNew && (isResource || !c.site.owns(url) && !c.site.strategy.Allows(p.FinalURL, url)) {
+			c.asker.add(ctx, question{url: c.withoutAnchor(url), isResource: isResource})
+		}
+	}
+	return nil
+}
+
+// addTarget reports whether a URL is new, and is to be checked.
+func (c *Checker) addTarget(url string) (bool, error) {
+	if seen, _ := c.recent.ContainsOrAdd(url, struct{}{}); seen || !c.wants(url) {
+		return false, nil
+	}
+	isNew, err := c.targets.Add(url, nil)
+	if isNew {
+		c.report.Links++
+	}
+	return isNew, err
+}
+
+// judgePage notes a page that has failed. One that has failed with no status is asked for once more, to see why.
+func (c *Checker) judgePage(ctx context.Context, p *page) {
+	url := c.withoutAnchor(p.URL)
+	switch {
+	case !p.IsStart && !c.wants(p.URL):
+	case p.Status >= http.StatusBadRequest:
+		c.findings.add(c.keyOf(url), c.ofStatus(url, p.FinalURL, p.Status))
+	case scope.IsRedirectMessage(p.Error):
+		c.asker.add(ctx, question{url: url})
+	case p.Error != "":
+		c.asker.add(ctx, question{url: url, failure: p.Error})
+	}
+}
+
+// judgeTargets checks the anchors on crawled pages, and with askUncrawled the links that the crawl has not followed.
+func (c *Checker) judgeTargets(ctx context.Context, askUncrawled bool) error {
+	missing := map[string][]string{}
+	for url, err := range c.targets.Keys() {
+		if err != nil {
+			return err
+		}
+		key := c.keyOf(url)
+		p, err := c.pageAt(key)
+		switch {
+		case err != nil:
+			return err
+		case p == nil && askUncrawled:
+			c.asker.add(ctx, question{url: c.withoutAnchor(url)})
+		case p != nil && p.IsHTML && !c.options.Crawl.KeepFragments && !c.findings.has(key) && lacksAnchor(p, url):
+			missing[key] = append(missing[key], url)
+		}
+	}
+	return c.confirmAnchors(ctx, missing)
+}

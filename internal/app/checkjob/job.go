@@ -1,0 +1,115 @@
+// Package checkjob does the work of the check command.
+package checkjob
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"time"
+
+	"github.com/yoink-browser/yoink/check"
+	"github.com/yoink-browser/yoink/crawl"
+	"github.com/yoink-browser/yoink/internal/app/console"
+	"github.com/yoink-browser/yoink/internal/app/crawljob"
+	"github.com/yoink-browser/yoink/internal/app/destination"
+	"github.com/yoink-browser/yoink/internal/app/flagnames"
+	"github.com/yoink-browser/yoink/internal/app/output"
+	"github.com/yoink-browser/yoink/internal/app/report"
+	"github.com/yoink-browser/yoink/internal/app/summary"
+	"github.com/yoink-browser/yoink/internal/web/weburl"
+)
+
+// mostUnverifiedShown keeps a host that refuses every request from burying the summary.
+const mostUnverifiedShown = 100
+
+// Options describe a check.
+type Options struct {
+	crawljob.Options
+	NoExternal bool
+}
+
+// Check crawls with a progress display, and returns the report as the command shows it. It may return both a report and an error.
+func Check(ctx context.Context, opts Options, messages *console.Console) (*check.Report, error) {
+	setup, err := crawljob.Prepare(opts.Options, messages)
+	if err != nil {
+		return nil, err
+	}
+	defer setup.Close()
+	checker, err := check.New(ctx, check.Options{Crawl: setup.Options, NoExternal: opts.NoExternal})
+	if err != nil {
+		return nil, err
+	}
+	defer checker.Close()
+	var found *check.Report
+	var startWorked bool
+	var incomplete int
+	err = setup.Watch(ctx, checker.Crawler(), func() (err error) {
+		found, err = checker.Run(ctx, func(record *crawl.Record) error {
+			startWorked = startWorked || record.Depth == 0 && record.Error == ""
+			if record.Incomplete {
+				incomplete++
+			}
+			return nil
+		})
+		return err
+	})
+	if found == nil {
+		return nil, err
+	}
+	for _, list := range [][]check.Problem{found.Problems, found.Unverified} {
+		for i := range list {
+			list[i].Detail = flagnames.Translate(list[i].Detail)
+		}
+	}
+	if err == nil && !startWorked {
+		err = errors.New("no start URL could be crawled")
+	} else if err == nil && opts.Strict && incomplete+len(found.Unverified) > 0 {
+		err = fmt.Errorf("--strict: %s unverified, and %s incomplete", summary.Count(len(found.Unverified), "link"), summary.Count(incomplete, "page"))
+	}
+	return found, cmp.Or(err, checker.Close())
+}
+
+// Run checks, writes the problems and logs a summary. html may be nil. It returns console.ErrReported if there is a problem.
+func Run(ctx context.Context, opts Options, out, html *destination.Destination, messages *console.Console) error {
+	start := time.Now()
+	found, err := Check(ctx, opts, messages)
+	if found == nil {
+		return err
+	}
+	err = cmp.Or(out.Write(ctx, func(w io.Writer) error { return output.WriteProblems(w, out.Format(), found) }), err)
+	if html != nil {
+		err = cmp.Or(html.Write(ctx, func(w io.Writer) error { return report.WriteCheckHTML(w, found) }), err)
+	}
+	logSummary(messages.Log, found, time.Since(start))
+	if err == nil && len(found.Problems) > 0 {
+		return console.ErrReported
+	}
+	return err
+}
+
+func logSummary(log *slog.Logger, found *check.Report, elapsed time.Duration) {
+	for _, link := range found.Unverified[:min(len(found.Unverified), mostUnverifiedShown)] {
+		log.Warn("unverified: "+link.Detail, "url", weburl.Mask(link.URL))
+	}
+	if more := len(found.Unverified) - mostUnverifiedShown; more > 0 {
+		log.Warn(fmt.Sprintf("%d more are unverified: --html and -f junit list them all", more))
+	}
+	if found.Queued > 0 {
+		log.Warn(fmt.Sprintf("stopped with %s still queued, whose links were not checked", summary.Count(found.Queued, "page")))
+	}
+	kinds := map[string]int{}
+	for _, problem := range found.Problems {
+		kinds[string(problem.Kind)]++
+	}
+	message := fmt.Sprintf("%s and %s in %s: ", summary.Count(found.Pages, "page"), summary.Count(found.Links, "link"), summary.Duration(elapsed))
+	if message += summary.Count(len(found.Problems), "problem"); len(kinds) > 0 {
+		message += " (" + summary.Tally(kinds) + ")"
+	}
+	if len(found.Unverified) > 0 {
+		message += fmt.Sprintf(", %d unverified", len(found.Unverified))
+	}
+	log.Info(message, "pages", found.Pages, "links", found.Links, "problems", kinds, "unverified", len(found.Unverified), "seconds", elapsed.Seconds())
+}
