@@ -19,6 +19,7 @@ const defaultMaxPages = 1000
 type crawlFlags struct {
 	runFlags
 	content        contentFlags
+	since          sinceFlags
 	options        crawl.Options
 	depth, retries int
 	followExternal bool
@@ -61,6 +62,7 @@ func (a *app) crawlCommand() *cobra.Command {
 		RunE: func(command *cobra.Command, args []string) error { return a.crawl(command, args, &f) },
 	}
 	f.defineCrawl(command, output.RecordFormats, "urls", defaultMaxPages)
+	f.since.define(command)
 	return command
 }
 
@@ -110,14 +112,19 @@ func (a *app) crawl(command *cobra.Command, args []string, f *crawlFlags) error 
 	if err != nil {
 		return err
 	}
-	out, err := f.destination(command.Context(), a, opts.Crawl.Checkpoint)
+	out, err := f.destination(command.Context(), a, opts.Crawl.Checkpoint, f.since.location)
 	if err != nil {
 		return err
 	}
 	if err := f.content.applyTo(&opts.Crawl, a, out); err != nil {
 		return err
 	}
+	closeEarlier, err := f.since.applyTo(command.Context(), &opts, out)
+	if err != nil {
+		return err
+	}
 	work, err := crawljob.New(command.Context(), opts, a.console)
+	closeEarlier()
 	if err != nil {
 		return err
 	}

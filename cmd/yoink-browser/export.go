@@ -12,9 +12,9 @@ func (a *app) exportCommand() *cobra.Command {
 	flags := outputFlags{destination.Options{Stored: true}}
 	var name string
 	command := &cobra.Command{
-		Use:     "export CHECKPOINT",
-		Short:   "Write a checkpoint's pages in any format",
-		Example: "  yoink-browser export job.db -o pages.parquet",
+		Use:     "export FILE",
+		Short:   "Write the pages of a checkpoint or of JSON lines in any format",
+		Example: "  yoink-browser export job.db -o pages.parquet\n  yoink-browser export pages.jsonl -o sitemap.xml",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
 			out, err := flags.destination(command.Context(), a, args[0])

@@ -20,7 +20,7 @@ func (f *outputFlags) define(flags *pflag.FlagSet, formats []string, onTerminal 
 		flags.StringVarP(&f.Path, "output", "o", "", "write to this `file` or s3:// URL; .json or .csv also chooses the format")
 		return
 	}
-	flags.StringVarP(&f.Path, "output", "o", "", "write to this `file` or s3:// URL; .json, .csv, .parquet or .md also chooses the format, and FOLDER/ gets a Markdown file for each page")
+	flags.StringVarP(&f.Path, "output", "o", "", "write to this `file` or s3:// URL; .json, .csv, .parquet, .md or .xml also chooses the format, and FOLDER/ gets a Markdown file for each page")
 	flags.StringSliceVar(&f.Layout.Columns, "columns", nil, "the `columns` of CSV or Parquet, such as url,data.price")
 	flags.BoolVar(&f.Layout.Excel, "excel", false, "write CSV as Excel needs it, with a byte order mark and CRLF")
 }

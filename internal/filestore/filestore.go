@@ -4,7 +4,9 @@ package filestore
 import (
 	"context"
 	"crypto/rand"
+	"errors"
 	"io"
+	"io/fs"
 	"os"
 	"path"
 
@@ -15,6 +17,10 @@ import (
 type Store interface {
 	// Put replaces a file once content has ended. An error from content leaves the store as it was.
 	Put(ctx context.Context, name string, content io.Reader) error
+	// Open returns an error that wraps fs.ErrNotExist if there is no such file.
+	Open(ctx context.Context, name string) (io.ReadCloser, error)
+	// Remove does nothing if there is no such file.
+	Remove(ctx context.Context, name string) error
 	// Sweep removes what a killed process has left unfinished. No Put may be under way.
 	Sweep(ctx context.Context) error
 	Close() error
@@ -63,6 +69,19 @@ func (f folder) Put(_ context.Context, name string, content io.Reader) error {
 		_ = f.root.Remove(partial) // err says more
 	}
 	return err
+}
+
+func (f folder) Open(_ context.Context, name string) (io.ReadCloser, error) { return f.root.Open(name) }
+
+// Remove also takes the folders that it leaves empty.
+func (f folder) Remove(_ context.Context, name string) error {
+	if err := f.root.Remove(name); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	for dir := path.Dir(name); dir != "." && f.root.Remove(dir) == nil; {
+		dir = path.Dir(dir)
+	}
+	return nil
 }
 
 func (f folder) Sweep(context.Context) error { return f.root.RemoveAll(partialFolder) }

@@ -1,10 +1,15 @@
 package s3
 
 import (
+	"bytes"
 	"context"
 	"io"
+	"io/fs"
 	"log/slog"
+	"net/http"
 	"strings"
+
+	awss3 "github.com/aws/aws-sdk-go-v2/service/s3"
 )
 
 // A Folder is the objects whose keys start with one prefix. It is a filestore.Store.
@@ -38,6 +43,34 @@ func (f *Folder) Put(ctx context.Context, name string, content io.Reader) error 
 	}
 	defer w.dir.Remove()
 	return w.publish(ctx)
+}
+
+// Open reads an object whole. Its error wraps fs.ErrNotExist if there is none.
+func (f *Folder) Open(ctx context.Context, name string) (io.ReadCloser, error) {
+	o, missing := f.object(name), false
+	var content []byte
+	err := o.retry(ctx, o.maxWait, func(ctx context.Context) error {
+		response, err := o.client.GetObject(ctx, &awss3.GetObjectInput{Bucket: &o.bucket, Key: &o.key})
+		if missing = statusOf(err) == http.StatusNotFound; err != nil {
+			return err
+		}
+		defer response.Body.Close()
+		content, err = io.ReadAll(response.Body)
+		return err
+	})
+	if missing {
+		return nil, fs.ErrNotExist
+	}
+	return io.NopCloser(bytes.NewReader(content)), err
+}
+
+// Remove deletes an object, if it is there.
+func (f *Folder) Remove(ctx context.Context, name string) error {
+	o := f.object(name)
+	return o.retry(ctx, o.maxWait, func(ctx context.Context) error {
+		_, err := o.client.DeleteObject(ctx, &awss3.DeleteObjectInput{Bucket: &o.bucket, Key: &o.key})
+		return err
+	})
 }
 
 // Sweep has nothing to do: an unfinished upload is no object.

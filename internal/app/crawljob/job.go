@@ -26,6 +26,8 @@ type Options struct {
 	ScreenshotPath string
 	// Strict fails the run if any page failed or is incomplete.
 	Strict bool
+	// ChangedOnly leaves out the records of pages that are the same as in Crawl.Since.
+	ChangedOnly bool
 	// MetricsAddr, if set, is where metrics are served.
 	MetricsAddr string
 }
@@ -37,12 +39,12 @@ type Output interface {
 
 // A Job is a crawl, with its progress display and summary.
 type Job struct {
-	crawler  *crawl.Crawler
-	options  crawl.Options
-	plan     *routes.Plan
-	messages *console.Console
-	monitor  *monitor
-	strict   bool
+	crawler             *crawl.Crawler
+	options             crawl.Options
+	plan                *routes.Plan
+	messages            *console.Console
+	monitor             *monitor
+	strict, changedOnly bool
 }
 
 // New checks the options, and opens or resumes the checkpoint. It makes no request to a site.
@@ -56,7 +58,7 @@ func New(ctx context.Context, opts Options, messages *console.Console) (*Job, er
 		setup.Close()
 		return nil, err
 	}
-	return &Job{crawler: crawler, options: setup.Options, plan: setup.plan, messages: messages, monitor: setup.monitor, strict: opts.Strict}, nil
+	return &Job{crawler: crawler, options: setup.Options, plan: setup.plan, messages: messages, monitor: setup.monitor, strict: opts.Strict, changedOnly: opts.ChangedOnly}, nil
 }
 
 func addStarts(opts *crawl.Options, targets []target.Target) error {
@@ -83,7 +85,9 @@ func (j *Job) Run(ctx context.Context, out Output) error {
 	err := out.WriteRecords(ctx, func(records output.RecordWriter) error {
 		return progress.showDuring(ctx, func() error {
 			return j.crawler.Run(ctx, func(record *crawl.Record) error {
-				totals.add(record)
+				if totals.add(record); j.changedOnly && record.Change == crawl.ChangeSame {
+					return nil
+				}
 				return records.Write(flagnames.TranslateRecord(record))
 			})
 		})

@@ -26,7 +26,7 @@ type totals struct {
 	slips    *routes.SlipFinder
 	log      *slog.Logger
 
-	rendered           map[string]int
+	rendered, changes  map[string]int
 	failed, incomplete int
 	// failuresShown leaves out start pages, whose failures are all shown.
 	failuresShown        int
@@ -35,7 +35,7 @@ type totals struct {
 
 func newTotals(j *Job, p *progress) *totals {
 	return &totals{
-		job: j, progress: p, log: j.messages.Log, rendered: map[string]int{},
+		job: j, progress: p, log: j.messages.Log, rendered: map[string]int{}, changes: map[string]int{},
 		advisor: summary.NewLinkAdvisor(j.plan.Includes, j.options.KeepFragments), slips: j.plan.FindSlips(j.messages.Log),
 	}
 }
@@ -48,6 +48,9 @@ func (s *totals) add(record *crawl.Record) {
 	}
 	if record.Rendered != "" {
 		s.rendered[record.Rendered]++
+	}
+	if record.Change != "" {
+		s.changes[string(record.Change)]++
 	}
 	if record.Error != "" {
 		s.failed++
@@ -123,9 +126,12 @@ func (s *totals) logTotals(counts crawl.Counts) {
 	if s.incomplete > 0 {
 		message += fmt.Sprintf(", %d incomplete", s.incomplete)
 	}
+	if len(s.changes) > 0 {
+		message += "; changes: " + summary.Tally(s.changes)
+	}
 	if len(s.rendered) > 0 {
 		message += "; rendered: " + summary.Tally(s.rendered)
 	}
 	s.log.Info(message+summary.DroppedClause(counts.Dropped, s.job.options.Explain), "done", counts.Done, "failed", counts.Failed, "queued", counts.Queued,
-		"incomplete", s.incomplete, "rendered", s.rendered, "dropped", counts.Dropped, "seconds", elapsed.Seconds())
+		"incomplete", s.incomplete, "rendered", s.rendered, "changes", s.changes, "dropped", counts.Dropped, "seconds", elapsed.Seconds())
 }

@@ -107,6 +107,9 @@ func choose(opts Options, messages *console.Console) (*Destination, error) {
 	return &Destination{format: cmp.Or(opts.Format, opts.TerminalFormat), stdout: messages.Share(opts.Stdout)}, nil
 }
 
+// IsFolder reports whether each page gets a file of its own.
+func (d *Destination) IsFolder() bool { return d.isFolder }
+
 // Format returns the one that was chosen.
 func (d *Destination) Format() string { return d.format }
 
@@ -116,11 +119,18 @@ func (d *Destination) Columns() []string { return d.layout.Columns }
 // WriteRecords opens the destination for the length of use. It finishes the format even if use fails,
 // so that what was written can be read.
 func (d *Destination) WriteRecords(ctx context.Context, use func(output.RecordWriter) error) error {
+	var out redirectable
 	write := func(records output.RecordWriter) error {
 		if d.stored && d.NeedsMarkdown() {
 			records = &markdownWatch{RecordWriter: records, log: d.log}
 		}
-		return cmp.Or(use(records), records.Close())
+		counter := &recordCounter{RecordWriter: records}
+		err := use(counter)
+		// An empty table must not replace the last run's, as after a failed login.
+		if err != nil && counter.count == 0 && d.hasOld() {
+			out.Writer = io.Discard
+		}
+		return cmp.Or(err, records.Close())
 	}
 	if d.isFolder {
 		store, err := d.openFolder(ctx)
@@ -131,12 +141,20 @@ func (d *Destination) WriteRecords(ctx context.Context, use func(output.RecordWr
 		return errors.Join(write(output.NewMarkdownFolder(context.WithoutCancel(ctx), store)), store.Close())
 	}
 	return d.Write(ctx, func(w io.Writer) error {
-		records, err := d.layout.NewRecordWriter(w, d.format)
+		out.Writer = w
+		records, err := d.newRecordWriter(ctx, &out)
 		if err != nil {
 			return err
 		}
 		return write(records)
 	})
+}
+
+func (d *Destination) newRecordWriter(ctx context.Context, w io.Writer) (output.RecordWriter, error) {
+	if d.format == sitemapFormat {
+		return d.newSitemap(ctx, w)
+	}
+	return d.layout.NewRecordWriter(w, d.format)
 }
 
 // WriteLinks is WriteRecords for links. Dropped ones are written only with explain.
@@ -162,13 +180,17 @@ func (d *Destination) Write(ctx context.Context, use func(io.Writer) error) erro
 	if err != nil {
 		return usage.Errorf("-o: %w", err)
 	}
-	return errors.Join(use(console.InterruptibleWriter(ctx, file)), file.Close())
+	kept := &keptFile{file: file, out: console.InterruptibleWriter(ctx, file), hasOld: d.hasOld()}
+	if err = use(kept); err == nil {
+		err = kept.dropOld()
+	}
+	return errors.Join(err, file.Close())
 }
 
 // create stops waiting when ctx ends, since opening a named pipe waits for its reader.
 func create(ctx context.Context, path string) (*os.File, error) {
 	if info, err := os.Stat(path); err != nil || info.Mode()&os.ModeNamedPipe == 0 {
-		return os.Create(path)
+		return os.OpenFile(path, os.O_WRONLY|os.O_CREATE, 0o666)
 	}
 	var file *os.File
 	opened := make(chan error, 1)

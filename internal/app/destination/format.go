@@ -11,8 +11,6 @@ import (
 	"github.com/yoink-browser/yoink/internal/app/usage"
 )
 
-const sitemapFormat = "sitemap"
-
 var formatOfExtension = map[string]string{".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "json", ".csv": "csv", ".parquet": "parquet", ".md": markdownFormat, ".markdown": markdownFormat}
 
 func fileFormat(opts Options, log *slog.Logger) (string, error) {

@@ -58,7 +58,7 @@ func valuesOf(r *crawl.Record, columns []column) ([]any, error) {
 	if err := decoder.Decode(&record); err != nil {
 		return nil, unwritable(r, err)
 	}
-	record["incomplete"] = r.Incomplete
+	record["incomplete"], record["noindex"] = r.Incomplete, r.NoIndex
 	values := make([]any, len(columns))
 	for i, c := range columns {
 		values[i] = lookUp(record, c.path)

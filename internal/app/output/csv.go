@@ -21,6 +21,7 @@ var (
 	recordColumns = []string{
 		"url", "final_url", "status_code", "title", "text", "links", "metadata", "depth", "crawled_at", "label",
 		"user_data", "source", "rendered", "error", "data", "html", "incomplete", "dropped", "markdown", "file",
+		"canonical", "noindex", "etag", "last_modified", "read_with", "content_hash", "change",
 	}
 )
 
@@ -175,6 +176,7 @@ func (c csvRecords) Write(r *crawl.Record) error {
 		strconv.Itoa(r.Depth), r.CrawledAt.Format(time.RFC3339Nano), r.Label, userDataCell(r.UserData), r.Source, r.Rendered,
 		r.Error, cell(r.Data, len(r.Data) > 0), r.HTML, strconv.FormatBool(r.Incomplete), cell(r.Dropped, len(r.Dropped) > 0),
 		r.Markdown, cell(r.File, r.File != nil),
+		r.Canonical, strconv.FormatBool(r.NoIndex), r.ETag, r.LastModified, r.ReadWith, r.ContentHash, string(r.Change),
 	}
 	if failure != nil {
 		return unwritable(r, failure)

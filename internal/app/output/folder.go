@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/yoink-browser/yoink/crawl"
+	"github.com/yoink-browser/yoink/internal/diskmap"
 	"github.com/yoink-browser/yoink/internal/filestore"
 	"github.com/yoink-browser/yoink/internal/page/markdown"
 	"github.com/yoink-browser/yoink/internal/scratch"
@@ -26,17 +27,23 @@ type markdownFolder struct {
 	// so that a run that fails to start leaves the last one's as it was.
 	index *os.File
 	spool *scratch.Dir
+	// settled has the names of the files that were written, confirmed or removed. It is nil unless the records have a Change.
+	settled *diskmap.Map
 }
 
 // NewMarkdownFolder returns a writer that puts each page in a file of its own, named by package filename, and at Close lists
 // the files in llms.txt. It replaces llms.txt and the files of the same pages, and leaves other files alone.
 // Failed pages and responses that are no pages get no file.
+//
+// Records with a Change bring the folder up to date. A page that is gone loses its file. One that is unknown,
+// or has no record, keeps its file and its line in llms.txt.
 func NewMarkdownFolder(ctx context.Context, store filestore.Store) RecordWriter {
 	return &markdownFolder{ctx: ctx, store: store}
 }
 
 func (f *markdownFolder) Write(r *crawl.Record) error {
-	if r.Error != "" || r.File != nil || r.Title+r.Text+r.Markdown == "" && len(r.Data) == 0 {
+	hasFile := r.Error == "" && r.File == nil && (r.Title+r.Text+r.Markdown != "" || len(r.Data) > 0)
+	if !hasFile && r.Change != crawl.ChangeGone {
 		return nil
 	}
 	page, err := markdownPage(r)
@@ -44,10 +51,17 @@ func (f *markdownFolder) Write(r *crawl.Record) error {
 		return err
 	}
 	name := filename.ForPage(r.URL)
-	if err := f.store.Put(f.ctx, name, strings.NewReader(page)); err != nil {
+	write := true
+	if r.Change != "" {
+		write, err = f.update(r, name, page)
+	}
+	if write && err == nil {
+		err = f.store.Put(f.ctx, name, strings.NewReader(page))
+	}
+	if err != nil {
 		return err
 	}
-	if err := f.startIndex(cmp.Or(weburl.Hostname(r.URL), "Pages")); err != nil {
+	if err := f.startIndex(cmp.Or(weburl.Hostname(r.URL), "Pages")); err != nil || r.Change == crawl.ChangeGone || r.Change == crawl.ChangeUnknown {
 		return err
 	}
 	entry := "- [" + inlineMarkdown(cmp.Or(strings.TrimSpace(r.Title), weburl.Mask(r.URL))) + "](" + name + ")"
@@ -74,11 +88,19 @@ func (f *markdownFolder) startIndex(site string) (err error) {
 }
 
 func (f *markdownFolder) Close() error {
+	if f.settled != nil {
+		defer f.settled.Close()
+	}
 	if f.index == nil {
 		return nil
 	}
 	defer f.spool.Remove()
 	defer f.index.Close()
+	if f.settled != nil {
+		if err := f.keepOldEntries(); err != nil {
+			return err
+		}
+	}
 	if _, err := f.index.Seek(0, io.SeekStart); err != nil {
 		return err
 	}

@@ -14,7 +14,7 @@ import (
 // The names that NewLinkWriter and NewRecordWriter take.
 var (
 	LinkFormats   = []string{"jsonl", "json", "csv", "urls", "table"}
-	RecordFormats = []string{"jsonl", "json", "csv", "parquet", "text", "urls", "markdown"}
+	RecordFormats = []string{"jsonl", "json", "csv", "parquet", "text", "urls", "markdown", "sitemap"}
 )
 
 // A LinkWriter writes extracted links. It is not safe for concurrent use.
@@ -53,7 +53,7 @@ func NewLinkWriter(w io.Writer, format string, explain bool) (LinkWriter, error)
 }
 
 // NewRecordWriter returns a writer that hands each record to w at once, so that a full disk or a closed pipe shows
-// on that Write. Parquet is the exception: it writes a row group at a time.
+// on that Write. Parquet writes a row group at a time, and a sitemap is written at the end.
 func NewRecordWriter(w io.Writer, format string) (RecordWriter, error) {
 	return Layout{}.NewRecordWriter(w, format)
 }
@@ -98,6 +98,8 @@ func (l Layout) NewRecordWriter(w io.Writer, format string) (RecordWriter, error
 		records.format = newCSVRecords(records.out, columns, l.Excel)
 	case "markdown":
 		records.format = &markdownRecords{out: records.out}
+	case "sitemap":
+		return NewSitemap(w, SitemapOptions{})
 	case "text":
 		records.format = textRecords{records.out}
 	case "urls":

@@ -18,26 +18,33 @@ const (
 
 // An optional column is null where the value is empty.
 type parquetRow struct {
-	URL        string            `parquet:"url"`
-	FinalURL   string            `parquet:"final_url"`
-	StatusCode int32             `parquet:"status_code"`
-	Title      string            `parquet:"title"`
-	Text       string            `parquet:"text"`
-	Links      []string          `parquet:"links,list"`
-	Metadata   map[string]string `parquet:"metadata"`
-	Depth      int32             `parquet:"depth"`
-	CrawledAt  time.Time         `parquet:"crawled_at,timestamp(microsecond)"`
-	Label      string            `parquet:"label,dict"`
-	UserData   string            `parquet:"user_data,optional,json"`
-	Source     string            `parquet:"source"`
-	Rendered   string            `parquet:"rendered,dict"`
-	Error      string            `parquet:"error,optional"`
-	Data       string            `parquet:"data,optional,json"`
-	HTML       string            `parquet:"html,optional"`
-	Incomplete bool              `parquet:"incomplete"`
-	Dropped    []parquetDrop     `parquet:"dropped,list"`
-	Markdown   string            `parquet:"markdown,optional"`
-	File       *parquetFile      `parquet:"file,optional"`
+	URL          string            `parquet:"url"`
+	FinalURL     string            `parquet:"final_url"`
+	StatusCode   int32             `parquet:"status_code"`
+	Title        string            `parquet:"title"`
+	Text         string            `parquet:"text"`
+	Links        []string          `parquet:"links,list"`
+	Metadata     map[string]string `parquet:"metadata"`
+	Depth        int32             `parquet:"depth"`
+	CrawledAt    time.Time         `parquet:"crawled_at,timestamp(microsecond)"`
+	Label        string            `parquet:"label,dict"`
+	UserData     string            `parquet:"user_data,optional,json"`
+	Source       string            `parquet:"source"`
+	Rendered     string            `parquet:"rendered,dict"`
+	Error        string            `parquet:"error,optional"`
+	Data         string            `parquet:"data,optional,json"`
+	HTML         string            `parquet:"html,optional"`
+	Incomplete   bool              `parquet:"incomplete"`
+	Dropped      []parquetDrop     `parquet:"dropped,list"`
+	Markdown     string            `parquet:"markdown,optional"`
+	File         *parquetFile      `parquet:"file,optional"`
+	Canonical    string            `parquet:"canonical,optional"`
+	NoIndex      bool              `parquet:"noindex"`
+	ETag         string            `parquet:"etag,optional"`
+	LastModified string            `parquet:"last_modified,optional"`
+	ReadWith     string            `parquet:"read_with,optional"`
+	ContentHash  string            `parquet:"content_hash,optional"`
+	Change       string            `parquet:"change,optional"`
 }
 
 type parquetFile struct {
@@ -92,7 +99,8 @@ func (p *parquetRecords) convert(r *crawl.Record) (parquetRow, error) {
 		Text: p.text(r.Text), Metadata: map[string]string{}, Depth: int32(r.Depth), CrawledAt: r.CrawledAt,
 		Label: p.text(r.Label), UserData: p.text(userDataCell(r.UserData)), Source: p.text(r.Source),
 		Rendered: p.text(r.Rendered), Error: p.text(r.Error), HTML: p.text(r.HTML), Incomplete: r.Incomplete,
-		Markdown: p.text(r.Markdown),
+		Markdown: p.text(r.Markdown), Canonical: p.text(r.Canonical), NoIndex: r.NoIndex, ETag: p.text(r.ETag), LastModified: p.text(r.LastModified),
+		ReadWith: p.text(r.ReadWith), ContentHash: p.text(r.ContentHash), Change: p.text(string(r.Change)),
 	}
 	if f := r.File; f != nil {
 		row.File = &parquetFile{p.text(f.Path), f.Size, p.text(f.SHA256), p.text(f.Type)}

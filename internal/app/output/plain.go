@@ -49,6 +49,7 @@ func (t textRecords) Write(r *crawl.Record) error {
 	}
 	field("Title", r.Title)
 	field("Label", r.Label)
+	field("Change", string(r.Change))
 	field("Error", r.Error)
 	if len(r.Data) > 0 {
 		data, err := marshal(r.Data)

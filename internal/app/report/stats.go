@@ -24,7 +24,7 @@ type Stats struct {
 	// start is the first page at depth 0.
 	start *page
 
-	statuses, depths, labels, rendered, errors, dropped tally
+	statuses, depths, labels, rendered, changes, errors, dropped tally
 	// droppedCounted is set if the counts come from a checkpoint, so that none means none.
 	droppedCounted bool
 	dropExamples   map[string][]address
@@ -71,6 +71,9 @@ func (s *Stats) add(r *crawl.Record) {
 	s.depths.add(strconv.Itoa(r.Depth), 1)
 	s.labels.add(cmp.Or(r.Label, "(none)"), 1)
 	s.rendered.add(cmp.Or(r.Rendered, "(not read)"), 1)
+	if r.Change != "" {
+		s.changes.add(string(r.Change), 1)
+	}
 	if r.Error != "" {
 		s.errors.add(urlInError.ReplaceAllString(r.Error, "(URL)"), 1)
 	}

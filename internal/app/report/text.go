@@ -44,6 +44,7 @@ func (s *Stats) sections() []section {
 		{"Depth", s.depths.rows(byNumber)},
 		{"Label", s.labels.rows(byCount)},
 		{"Rendered", s.rendered.rows(byCount)},
+		{"Change", s.changes.rows(byCount)},
 		{"Errors", s.errors.rows(byCount)},
 	}
 }

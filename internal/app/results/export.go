@@ -1,13 +1,10 @@
-// Package results reads back what a crawl has stored, for the export and stats commands.
+// Package results reads back what a crawl has stored, for export, stats and --since.
 package results
 
 import (
 	"context"
-	"iter"
 	"strings"
 
-	"github.com/yoink-browser/yoink/crawl"
-	"github.com/yoink-browser/yoink/internal/app/flagnames"
 	"github.com/yoink-browser/yoink/internal/app/output"
 )
 
@@ -21,15 +18,15 @@ type Output interface {
 	WriteRecords(ctx context.Context, use func(output.RecordWriter) error) error
 }
 
-// Export writes a checkpoint's records. It leaves out untouched if the checkpoint can't be opened.
-func Export(ctx context.Context, source, name string, out Output) error {
-	checkpoint, err := crawl.OpenNamedCheckpoint(ctx, source, name)
+// Export writes the records of a checkpoint or of a JSON file. It leaves out untouched if that can't be opened.
+func Export(ctx context.Context, location, name string, out Output) error {
+	source, err := Open(ctx, location, name)
 	if err != nil {
 		return err
 	}
-	defer checkpoint.Close()
+	defer source.Close()
 	return out.WriteRecords(ctx, func(w output.RecordWriter) error {
-		for record, err := range records(ctx, checkpoint) {
+		for record, err := range source.Records(ctx) {
 			if err == nil {
 				err = w.Write(record)
 			}
@@ -39,15 +36,4 @@ func Export(ctx context.Context, source, name string, out Output) error {
 		}
 		return nil
 	})
-}
-
-// records yields a checkpoint's records as the command shows them.
-func records(ctx context.Context, checkpoint *crawl.Checkpoint) iter.Seq2[*crawl.Record, error] {
-	return func(yield func(*crawl.Record, error) bool) {
-		for record, err := range checkpoint.Records(ctx) {
-			if !yield(flagnames.TranslateRecord(record), err) {
-				return
-			}
-		}
-	}
 }

@@ -1,0 +1,31 @@
+package destination
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+
+	"github.com/yoink-browser/yoink/internal/app/output"
+)
+
+const sitemapFormat = "sitemap"
+
+// newSitemap puts the parts of a large sitemap beside it: sitemap-1.xml, sitemap-2.xml and so on.
+func (d *Destination) newSitemap(ctx context.Context, w io.Writer) (output.RecordWriter, error) {
+	opts := output.SitemapOptions{Warn: func(message string) { d.log.Warn(message) }}
+	if d.stdout == nil {
+		// What was crawled is still written after a stop.
+		ctx := context.WithoutCancel(ctx)
+		opts.WritePart = func(number int, write func(io.Writer) error) (string, error) {
+			extension := filepath.Ext(d.path)
+			part := &Destination{path: fmt.Sprintf("%s-%d%s", strings.TrimSuffix(d.path, extension), number, extension), log: d.log}
+			if err := part.check(ctx, "-o", nil); err != nil {
+				return "", err
+			}
+			return filepath.Base(part.path), part.Write(ctx, write)
+		}
+	}
+	return output.NewSitemap(w, opts)
+}
