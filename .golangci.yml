@@ -11,7 +11,7 @@ linters:
             - {pkg: github.com/yoink-browser/yoink/cmd, desc: imports point down}
             - {pkg: github.com/spf13/cobra, desc: imports point down}
         library:
-          files: ["${base-path}/crawl/*.go", "${base-path}/load/*.go", "${base-path}/browser/*.go", "!$test"]
+          files: ["${base-path}/crawl/*.go", "${base-path}/linkcheck/*.go", "${base-path}/load/*.go", "${base-path}/browser/*.go", "!$test"]
           deny:
             - {pkg: github.com/yoink-browser/yoink/cmd, desc: imports point down}
             - {pkg: github.com/yoink-browser/yoink/internal/app, desc: imports point down}

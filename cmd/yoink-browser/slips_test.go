@@ -12,7 +12,7 @@ import (
 func TestAMisspeltFlagGetsTheNearest(t *testing.T) {
 	for line, want := range map[string]string{
 		"crawl --max-page=3": "did you mean --max-pages?", "crawl --dpeth 2": "did you mean --depth?", "crawl --max-depth 2": "did you mean --depth?",
-		"extract --wait a": "did you mean --wait-for?", "stats --quite": "did you mean --quiet?", "extract --sitemap": "belongs to crawl",
+		"extract --wait a": "did you mean --wait-for?", "stats --quite": "did you mean --quiet?", "extract --sitemap": "belongs to check, crawl",
 		"crawl --nonsense": "--nonsense\n",
 	} {
 		call(t, strings.Fields(line)...).want(t, exitUsage, want)

@@ -10,7 +10,6 @@ import (
 	"log/slog"
 	"time"
 
-	"github.com/yoink-browser/yoink/check"
 	"github.com/yoink-browser/yoink/crawl"
 	"github.com/yoink-browser/yoink/internal/app/console"
 	"github.com/yoink-browser/yoink/internal/app/crawljob"
@@ -20,6 +19,7 @@ import (
 	"github.com/yoink-browser/yoink/internal/app/report"
 	"github.com/yoink-browser/yoink/internal/app/summary"
 	"github.com/yoink-browser/yoink/internal/web/weburl"
+	"github.com/yoink-browser/yoink/linkcheck"
 )
 
 // mostUnverifiedShown keeps a host that refuses every request from burying the summary.
@@ -32,18 +32,18 @@ type Options struct {
 }
 
 // Check crawls with a progress display, and returns the report as the command shows it. It may return both a report and an error.
-func Check(ctx context.Context, opts Options, messages *console.Console) (*check.Report, error) {
+func Check(ctx context.Context, opts Options, messages *console.Console) (*linkcheck.Report, error) {
 	setup, err := crawljob.Prepare(opts.Options, messages)
 	if err != nil {
 		return nil, err
 	}
 	defer setup.Close()
-	checker, err := check.New(ctx, check.Options{Crawl: setup.Options, NoExternal: opts.NoExternal})
+	checker, err := linkcheck.New(ctx, linkcheck.Options{Crawl: setup.Options, NoExternal: opts.NoExternal})
 	if err != nil {
 		return nil, err
 	}
 	defer checker.Close()
-	var found *check.Report
+	var found *linkcheck.Report
 	var startWorked bool
 	var incomplete int
 	err = setup.Watch(ctx, checker.Crawler(), func() (err error) {
@@ -59,7 +59,7 @@ func Check(ctx context.Context, opts Options, messages *console.Console) (*check
 	if found == nil {
 		return nil, err
 	}
-	for _, list := range [][]check.Problem{found.Problems, found.Unverified} {
+	for _, list := range [][]linkcheck.Problem{found.Problems, found.Unverified} {
 		for i := range list {
 			list[i].Detail = flagnames.Translate(list[i].Detail)
 		}
@@ -90,7 +90,7 @@ func Run(ctx context.Context, opts Options, out, html *destination.Destination, 
 	return err
 }
 
-func logSummary(log *slog.Logger, found *check.Report, elapsed time.Duration) {
+func logSummary(log *slog.Logger, found *linkcheck.Report, elapsed time.Duration) {
 	for _, link := range found.Unverified[:min(len(found.Unverified), mostUnverifiedShown)] {
 		log.Warn("unverified: "+link.Detail, "url", weburl.Mask(link.URL))
 	}

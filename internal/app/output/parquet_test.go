@@ -46,16 +46,18 @@ func TestDuckDBReadsParquet(t *testing.T) {
 	same(t, query(`SELECT string_agg(column_type, '; ') AS types FROM (DESCRIBE FROM FILE)`),
 		`[{"types":"VARCHAR; VARCHAR; INTEGER; VARCHAR; VARCHAR; VARCHAR[]; MAP(VARCHAR, VARCHAR); INTEGER; TIMESTAMP WITH TIME ZONE; `+
 			`VARCHAR; JSON; VARCHAR; VARCHAR; VARCHAR; JSON; VARCHAR; BOOLEAN; STRUCT(url VARCHAR, reason VARCHAR)[]; VARCHAR; `+
-			`STRUCT(path VARCHAR, size BIGINT, sha256 VARCHAR, \"type\" VARCHAR)"}]`)
+			`STRUCT(path VARCHAR, size BIGINT, sha256 VARCHAR, \"type\" VARCHAR); VARCHAR; BOOLEAN; VARCHAR; VARCHAR; VARCHAR; VARCHAR; VARCHAR"}]`)
 	same(t, query(`SELECT * REPLACE (epoch_us(crawled_at) AS crawled_at) FROM FILE LIMIT 2`),
 		`[{"url":"https://e.test/a?b&c","final_url":"https://e.test/b","status_code":404,"title":"=Café","text":"one <two>",`+
 			`"links":["https://e.test/1","https://e.test/2"],"metadata":[{"key":"author","value":"Ann"}],"depth":2,`+
 			`"crawled_at":"1741064767123456","label":"product","user_data":"{\"id\":9007199254740993}","source":"https://e.test/",`+
 			`"rendered":"load","error":"not found","data":"{\"n\":9007199254740993}","html":"<p>","incomplete":true,`+
-			`"dropped":[{"url":"mailto:a","reason":"scheme"}],"markdown":null,"file":null},`+
+			`"dropped":[{"url":"mailto:a","reason":"scheme"}],"markdown":null,"file":null,`+
+			`"canonical":null,"noindex":false,"etag":null,"last_modified":null,"read_with":null,"content_hash":null,"change":null},`+
 			`{"url":"https://e.test/","final_url":"","status_code":0,"title":"","text":"","links":[],"metadata":[],"depth":0,`+
 			`"crawled_at":"1741064767123456","label":"","user_data":null,"source":"","rendered":"","error":null,"data":null,`+
-			`"html":null,"incomplete":false,"dropped":[],"markdown":null,"file":null}]`)
+			`"html":null,"incomplete":false,"dropped":[],"markdown":null,"file":null,`+
+			`"canonical":null,"noindex":false,"etag":null,"last_modified":null,"read_with":null,"content_hash":null,"change":null}]`)
 	same(t, query(`SELECT url FROM FILE OFFSET 2`), "[{\"url\":\"bad\uFFFD\"}]")
 }
 

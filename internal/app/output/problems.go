@@ -11,15 +11,15 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/yoink-browser/yoink/check"
 	"github.com/yoink-browser/yoink/internal/web/weburl"
+	"github.com/yoink-browser/yoink/linkcheck"
 )
 
 // ProblemFormats are the names that WriteProblems takes.
 var ProblemFormats = []string{"jsonl", "json", "csv", "table", "junit"}
 
 // WriteProblems writes a check's problems. JUnit also has the unverified links, as skipped tests.
-func WriteProblems(w io.Writer, format string, report *check.Report) error {
+func WriteProblems(w io.Writer, format string, report *linkcheck.Report) error {
 	out := bufio.NewWriterSize(w, bufferSize)
 	switch format {
 	case "jsonl", "json":
@@ -35,7 +35,7 @@ func WriteProblems(w io.Writer, format string, report *check.Report) error {
 	return unknownFormat(format, ProblemFormats)
 }
 
-func writeProblemsJSON(stream *jsonStream, problems []check.Problem) error {
+func writeProblemsJSON(stream *jsonStream, problems []linkcheck.Problem) error {
 	for _, problem := range problems {
 		object, err := marshal(problem)
 		if err == nil {
@@ -48,7 +48,7 @@ func writeProblemsJSON(stream *jsonStream, problems []check.Problem) error {
 	return stream.Close()
 }
 
-func writeProblemsCSV(out io.Writer, problems []check.Problem) error {
+func writeProblemsCSV(out io.Writer, problems []linkcheck.Problem) error {
 	s := &sheet{out: csv.NewWriter(out), columns: []string{"url", "problem", "status_code", "sources", "detail"}}
 	for _, problem := range problems {
 		sources, err := marshal(problem.Sources)
@@ -66,8 +66,8 @@ func writeProblemsCSV(out io.Writer, problems []check.Problem) error {
 const mostPagesListed = 5
 
 // writeProblemsTable groups the problems by the page that has to be mended.
-func writeProblemsTable(out *bufio.Writer, problems []check.Problem) {
-	byPage := map[string][]check.Problem{}
+func writeProblemsTable(out *bufio.Writer, problems []linkcheck.Problem) {
+	byPage := map[string][]linkcheck.Problem{}
 	for _, problem := range problems {
 		pages := problem.Sources
 		if len(pages) == 0 {
@@ -109,7 +109,7 @@ type junitOutcome struct {
 	Text    string `xml:",chardata"`
 }
 
-func writeJUnit(out io.Writer, report *check.Report) error {
+func writeJUnit(out io.Writer, report *linkcheck.Report) error {
 	// Some CI servers fail a report that has no test, so the crawl is one.
 	suite := junitSuite{Name: "yoink-browser check", Failures: len(report.Problems), Skipped: len(report.Unverified), Cases: []junitCase{{Name: "crawl", Class: "links"}}}
 	for _, problem := range slices.Concat(report.Problems, report.Unverified) {
@@ -117,7 +117,7 @@ func writeJUnit(out io.Writer, report *check.Report) error {
 		if len(problem.Sources) > 0 {
 			outcome.Text = weburl.Mask("On " + strings.Join(problem.Sources, "\nOn "))
 		}
-		if problem.Kind == check.Unverified {
+		if problem.Kind == linkcheck.Unverified {
 			test.Skipped = outcome
 		} else {
 			test.Failure, outcome.Type = outcome, string(problem.Kind)

@@ -53,7 +53,7 @@ func TestRecordsAsCSV(t *testing.T) {
 	check(t, err)
 	same(t, strings.Join(rows[1], "|"), `https://e.test/a?b&c|https://e.test/b|404|'=Café|one <two>|["https://e.test/1","https://e.test/2"]|`+
 		`{"author":"Ann"}|2|2025-03-04T05:06:07.123456Z|product|{"id":9007199254740993}|https://e.test/|load|not found|`+
-		`{"n":9007199254740993}|<p>|true|[{"url":"mailto:a","reason":"scheme"}]||`)
+		`{"n":9007199254740993}|<p>|true|[{"url":"mailto:a","reason":"scheme"}]||||false|||||`)
 	same(t, writeRecords(t, "csv"), strings.Join(rows[0], ",")+"\n")
 }
 
@@ -96,7 +96,7 @@ func TestAFullDiskShowsOnTheWrite(t *testing.T) {
 	for _, format := range RecordFormats {
 		w, err := NewRecordWriter(fullDisk{}, format)
 		check(t, err)
-		if err = w.Write(full); format == "parquet" {
+		if err = w.Write(full); format == "parquet" || format == "sitemap" {
 			err = w.Close()
 		}
 		if !errors.Is(err, errFull) {

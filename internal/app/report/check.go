@@ -6,7 +6,7 @@ import (
 	"html/template"
 	"io"
 
-	"github.com/yoink-browser/yoink/check"
+	"github.com/yoink-browser/yoink/linkcheck"
 )
 
 //go:embed check.html
@@ -16,7 +16,7 @@ var checkLayout string
 const mostSourcesShown = 100
 
 // WriteCheckHTML writes a check's report as one page that has no script and loads nothing.
-func WriteCheckHTML(w io.Writer, found *check.Report) error {
+func WriteCheckHTML(w io.Writer, found *linkcheck.Report) error {
 	page, err := template.New("check").Funcs(template.FuncMap{
 		"number": number, "counted": counted, "address": newAddress,
 		"shown": func(text string) string { return shown(text, 2*maxText) },
@@ -28,7 +28,7 @@ func WriteCheckHTML(w io.Writer, found *check.Report) error {
 	style, hash := styleAndHash()
 	out := bufio.NewWriter(w)
 	err = page.Execute(out, struct {
-		*check.Report
+		*linkcheck.Report
 		Style     template.CSS
 		StyleHash string
 	}{found, style, hash})

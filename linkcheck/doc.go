@@ -1,6 +1,6 @@
-// Package check crawls a site, and reports its broken links, images, scripts, stylesheets, routes and anchors.
+// Package linkcheck crawls a site, and reports its broken links, images, scripts, stylesheets, routes and anchors.
 //
-//	report, err := check.Run(ctx, check.Options{Crawl: crawl.Options{StartURLs: []string{"https://example.com"}}})
+//	report, err := linkcheck.Run(ctx, linkcheck.Options{Crawl: crawl.Options{StartURLs: []string{"https://example.com"}}})
 //	if err != nil {
 //		return err
 //	}
@@ -10,4 +10,4 @@
 //
 // A false alarm costs more than a miss. So a missing route or anchor is confirmed by a full load, and what can't be
 // told either way is unverified. To share a browser, set Crawl.Load.Browser.Shared.
-package check
+package linkcheck

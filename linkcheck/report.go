@@ -1,4 +1,4 @@
-package check
+package linkcheck
 
 // A Kind says what is wrong with a link.
 type Kind string
