@@ -101,6 +101,15 @@ func TestAPageIsRetriedForItsOwnRequests(t *testing.T) {
 	equal(t, "incomplete after a lasting fault", got.pages["/"].Incomplete, true)
 }
 
+func TestAResumeRedoesAnAppThatNeverStarted(t *testing.T) {
+	t.Parallel()
+	site := New(t, Pages{"/": "Loading<script src=/main.js></script>", "/main.js": Reply(503, ""), "/a": "a"})
+	opts := crawl.Options{Checkpoint: filepath.Join(t.TempDir(), "job.db"), Resume: true, Retries: new(0)}
+	equal(t, "worked", crawlSite(t, site, opts).pages["/"].Worked(), false)
+	site.Add(Pages{"/main.js": Script(`document.write("<a href=/a>")`)})
+	crawlSite(t, site, opts).wantPages(t, "/", "/a")
+}
+
 func TestABrokenBeaconSoonCostsNoRetries(t *testing.T) {
 	t.Parallel()
 	site := New(t, Pages{"/beacon": Reply(500, ""), "*": App(Links(Numbered("/p/", 6)...), `fetch("/beacon")`)})

@@ -3,6 +3,7 @@ package crawl
 import (
 	"context"
 	"encoding/json"
+	"maps"
 	"slices"
 
 	"github.com/yoink-browser/yoink/extract"
@@ -21,6 +22,16 @@ type storedRedo struct {
 	Entry json.RawMessage `json:"entry"`
 }
 
+// shellText is more than an app's shell says while it loads.
+const shellText = 200
+
+// Worked reports whether the page gave something. An incomplete one with no link, no data and next to no text did not:
+// it is an app that never started.
+func (r *Record) Worked() bool {
+	hasData := slices.ContainsFunc(slices.Collect(maps.Values(r.Data)), func(value any) bool { return value != nil })
+	return r.Error == "" && (!r.Incomplete || len(r.Links) > 0 || hasData || len(r.Text) >= shellText)
+}
+
 // redoBatch bounds the pages that are queued again in one transaction.
 const redoBatch = 500
 
@@ -36,7 +47,7 @@ func (c *Crawler) requeueFailed(ctx context.Context) error {
 			return err
 		}
 		switch all := c.options.RetryFailed; {
-		case !all && record.Depth == 0 && record.Error == "":
+		case !all && record.Depth == 0 && record.Worked():
 			return nil
 		case !all && record.Depth > 0, record.Error == "" && !record.Incomplete:
 			continue

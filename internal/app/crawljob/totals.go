@@ -60,7 +60,7 @@ func (s *totals) add(record *crawl.Record) {
 	}
 	switch {
 	case record.Error == "":
-		s.startWorked = s.startWorked || record.Depth == 0
+		s.startWorked = s.startWorked || record.Depth == 0 && record.Worked()
 	case record.Depth == 0:
 		s.log.Error(record.Error, "url", record.URL)
 	default:
