@@ -10,13 +10,20 @@ import (
 	"testing"
 
 	"github.com/yoink-browser/yoink/internal/testpg"
+	"github.com/yoink-browser/yoink/internal/tests3"
 	"github.com/yoink-browser/yoink/internal/web/folder"
 )
 
 // exampleSite stands for the reader's site in the manual.
 const exampleSite = "https://example.com"
 
-var databaseURL = regexp.MustCompile(`postgres://\S+`)
+var (
+	databaseURL = regexp.MustCompile(`postgres://\S+`)
+	// anySite also matches the manual's other made-up sites, so that no command leaves loopback.
+	anySite = regexp.MustCompile(`https://[\w.-]*example(\.com)?`)
+	// contained keeps a command from listening on every address, and from waiting for ever.
+	contained = strings.NewReplacer("--metrics-addr :9090", "--metrics-addr 127.0.0.1:0", "--stay", "--stay --max-time 1s")
+)
 
 func serveDemo(t *testing.T) string {
 	t.Helper()
@@ -59,6 +66,7 @@ func shell(t *testing.T, dir, line string) string {
 // Docker's commands need an engine, and are covered by docker/validate.sh and docker/smoke.sh.
 func TestEveryCommandInTheManual(t *testing.T) {
 	site := serveDemo(t)
+	tests3.New(t) // without its variables, an S3 client would look for a cloud's credentials
 	database, err := testpg.Start()
 	if err != nil {
 		t.Fatal(err)
@@ -70,9 +78,10 @@ func TestEveryCommandInTheManual(t *testing.T) {
 		dir, url := t.TempDir(), database.Database(t)
 		writeFile(t, filepath.Join(dir, "job.yaml"), blocks(t, page, "yaml"))
 		writeFile(t, filepath.Join(dir, "pages.jsonl"), `{"url": "https://example.com/", "final_url": "https://example.com/", "status_code": 200, "depth": 0}`)
+		writeFile(t, filepath.Join(dir, "products.txt"), site+"/books/1\n")
 		shell(t, dir, "ln -s '"+checkout.Path("testdata")+"' testdata")
 		for line := range strings.Lines(strings.ReplaceAll(blocks(t, page, "sh"), "\\\n", " ")) {
-			line = databaseURL.ReplaceAllLiteralString(strings.ReplaceAll(line, exampleSite, site), "'"+url+"'")
+			line = databaseURL.ReplaceAllLiteralString(contained.Replace(anySite.ReplaceAllLiteralString(line, site)), "'"+url+"'")
 			switch {
 			case strings.HasPrefix(line, "yoink-browser login"):
 				shell(t, dir, "xvfb-run -a "+line)
