@@ -25,7 +25,7 @@ for system in linux darwin windows; do
 	check env GOOS=$system go vet ./...
 done
 check golangci-lint run
-for folder in tools testdata/apps bench/peers; do
+for folder in tools testdata/apps testdata/clients bench/peers; do
 	check types_in $folder
 done
 exit $status

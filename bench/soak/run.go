@@ -17,6 +17,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/yoink-browser/yoink/bench/processes"
 	"github.com/yoink-browser/yoink/internal/app/output"
 )
 
@@ -106,10 +107,10 @@ func (r *run) watch(crawler int, ended <-chan struct{}) {
 		case <-ended:
 			return
 		case <-samples:
-			latest = sample{int(r.done.Load()), megabytes(descendants(os.Getpid()))}
+			latest = sample{int(r.done.Load()), processes.Megabytes(processes.Descendants(os.Getpid()))}
 			r.samples = append(r.samples, latest)
 		case <-kills:
-			if killBrowser(crawler) {
+			if processes.KillBrowser(crawler) {
 				r.kills++
 			}
 		case <-progress:
@@ -120,10 +121,10 @@ func (r *run) watch(crawler int, ended <-chan struct{}) {
 
 // countRemains gives killed processes a moment to end, and kills those that stay.
 func (r *run) countRemains(temporary string) error {
-	for deadline := time.Now().Add(2 * time.Second); len(descendants(os.Getpid())) > 0 && time.Now().Before(deadline); {
+	for deadline := time.Now().Add(2 * time.Second); len(processes.Descendants(os.Getpid())) > 0 && time.Now().Before(deadline); {
 		time.Sleep(50 * time.Millisecond)
 	}
-	for _, pid := range descendants(os.Getpid()) {
+	for _, pid := range processes.Descendants(os.Getpid()) {
 		r.processesLeft++
 		_ = syscall.Kill(pid, syscall.SIGKILL) // it may have just ended
 	}

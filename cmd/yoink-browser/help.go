@@ -9,7 +9,7 @@ import (
 
 const groupAnnotation = "group"
 
-var groupOrder = []string{"Select", "Shape", "Scope", "Content", "Files", "Size", "Manners", "Reach", "In and out", "State", "Page", "Identity", "Browser", ""}
+var groupOrder = []string{"Service", "Select", "Shape", "Scope", "Content", "Files", "Size", "Manners", "Reach", "In and out", "State", "Page", "Identity", "Browser", ""}
 
 // inGroup adds the flags that define makes to the command, under a heading of its help.
 func inGroup(command *cobra.Command, heading string, define func(*pflag.FlagSet)) {

@@ -55,7 +55,7 @@ func (a *app) rootCommand() *cobra.Command {
 	flags.StringVar(&a.jobPath, "config", "", "a YAML job `file`, whose keys are these flags")
 	flags.BoolVarP(&a.quiet, "quiet", "q", false, "print nothing but errors to standard error")
 	flags.Var(newChoice(&a.logFormat, "text", "text", "json"), "log-format", "how to write to standard error: text or json")
-	root.AddCommand(a.extractCommand(), a.scrapeCommand(), a.crawlCommand(), a.checkCommand(), a.workerCommand(), a.exportCommand(), a.statsCommand(), a.loginCommand(), a.serveDemoCommand())
+	root.AddCommand(a.extractCommand(), a.scrapeCommand(), a.crawlCommand(), a.checkCommand(), a.workerCommand(), a.exportCommand(), a.statsCommand(), a.loginCommand(), a.serveCommand(), a.mcpCommand(), a.serveDemoCommand())
 	for _, command := range append(root.Commands(), root) {
 		completeChoices(command)
 	}

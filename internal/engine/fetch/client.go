@@ -209,6 +209,9 @@ func explain(ctx context.Context, err error) error {
 	if refusal, is := errors.AsType[*proxy.LoginError](err); is {
 		return refusal
 	}
+	if errors.Is(err, proxy.ErrForbidden) {
+		return err
+	}
 	if dial, is := errors.AsType[*net.OpError](err); is && errors.Is(err, ErrPrivateAddress) {
 		return dial.Err
 	}

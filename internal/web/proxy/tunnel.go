@@ -25,6 +25,9 @@ const (
 	tunnelTimeout = 25 * time.Second
 )
 
+// ErrForbidden is wrapped by the error for an address that a SOCKS5 proxy's rules forbid. Another try would fare no better.
+var ErrForbidden = errors.New("the proxy's rules forbid")
+
 // connect opens a connection to the proxy itself.
 func (u *upstream) connect(ctx context.Context, insecure bool) (conn net.Conn, err error) {
 	dialer := &net.Dialer{Timeout: connectTimeout}
@@ -96,6 +99,9 @@ func (u *upstream) askSOCKS(conn *watchedConn, address string) error {
 	// The client has no types for its errors.
 	if err != nil && strings.Contains(err.Error(), "authentication") {
 		return &LoginError{u.URL}
+	}
+	if err != nil && strings.Contains(err.Error(), "not allowed by ruleset") {
+		return fmt.Errorf("%w %s", ErrForbidden, address)
 	}
 	return err
 }

@@ -32,7 +32,11 @@ var (
 )
 
 // A StartError means that no browser can be had, so that no page that needs one will work.
-type StartError struct{ Err error }
+type StartError struct {
+	Err error
+	// Passing is set if a browser has started before, so that the next one may too.
+	Passing bool
+}
 
 func (e *StartError) Error() string { return e.Err.Error() }
 func (e *StartError) Unwrap() error { return e.Err }
@@ -60,6 +64,7 @@ type Manager struct {
 	end      context.CancelFunc
 	running  sync.WaitGroup
 	restarts atomic.Int32
+	spares   atomic.Pointer[spares]
 
 	mu      sync.Mutex
 	current map[Needs]*process
@@ -116,7 +121,7 @@ func (m *Manager) join(ctx context.Context, needs Needs, id *identity.Identity, 
 	if ctx.Err() != nil {
 		return nil, false, context.Cause(ctx)
 	}
-	if err = (&StartError{err}); len(m.current) == 0 {
+	if err = (&StartError{err, len(m.current) > 0}); len(m.current) == 0 {
 		m.startErr = err
 	}
 	return nil, false, err

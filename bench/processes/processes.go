@@ -1,6 +1,7 @@
 //go:build linux
 
-package main
+// Package processes finds, measures and kills what a program has started, through /proc.
+package processes
 
 import (
 	"bytes"
@@ -10,8 +11,8 @@ import (
 	"syscall"
 )
 
-// descendants lists the living processes below pid, parents first.
-func descendants(pid int) []int {
+// Descendants lists the living processes below pid, parents first.
+func Descendants(pid int) []int {
 	children := map[int][]int{}
 	entries, _ := os.ReadDir("/proc")
 	for _, entry := range entries {
@@ -40,8 +41,8 @@ func procFile(pid int, name string) []byte {
 	return text
 }
 
-// megabytes returns the sum of the processes' proportional set sizes.
-func megabytes(pids []int) (sum float64) {
+// Megabytes returns the sum of the processes' proportional set sizes.
+func Megabytes(pids []int) (sum float64) {
 	for _, pid := range pids {
 		_, rest, _ := bytes.Cut(procFile(pid, "smaps_rollup"), []byte("\nPss:"))
 		var kibibytes float64
@@ -52,9 +53,9 @@ func megabytes(pids []int) (sum float64) {
 	return sum
 }
 
-// killBrowser kills the main process of the crawler's browser, and reports whether there was one.
-func killBrowser(crawler int) (killed bool) {
-	for _, pid := range descendants(crawler) {
+// KillBrowser kills the main process of the crawler's browser, and reports whether there was one.
+func KillBrowser(crawler int) (killed bool) {
+	for _, pid := range Descendants(crawler) {
 		line := procFile(pid, "cmdline")
 		if bytes.Contains(line, []byte("--remote-debugging-")) && !bytes.Contains(line, []byte("--type=")) && !bytes.Contains(line, []byte("sh\x00-c\x00")) {
 			killed = syscall.Kill(pid, syscall.SIGKILL) == nil || killed

@@ -1,0 +1,95 @@
+package firecrawl
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"github.com/yoink-browser/yoink/crawl"
+	"github.com/yoink-browser/yoink/internal/app/service/problem"
+)
+
+const mostActions = 50
+
+// An Action is one thing to do to a page before it is read.
+type Action struct {
+	Type         string `json:"type" jsonschema:"wait, click, write, press, scroll or executeJavascript"`
+	Milliseconds int    `json:"milliseconds,omitempty"`
+	Selector     string `json:"selector,omitempty"`
+	Text         string `json:"text,omitempty"`
+	Key          string `json:"key,omitempty"`
+	Direction    string `json:"direction,omitempty" jsonschema:"up or down"`
+	Script       string `json:"script,omitempty"`
+}
+
+const (
+	writeScript = `if (!document.execCommand("insertText", false, %s)) throw new Error("no field has the focus: click one first")`
+	// A selector names the box to scroll.
+	scrollScript = `const selector = %s, box = selector ? document.querySelector(selector) : null;
+if (selector && !box) throw new Error("nothing matches " + selector);
+(box ?? window).scrollBy({top: %d * (box?.clientHeight ?? innerHeight), behavior: "instant"})`
+)
+
+func pause(milliseconds int) crawl.Step {
+	return crawl.Step{Script: fmt.Sprintf("await new Promise((done) => setTimeout(done, %d))", milliseconds)}
+}
+
+func quoted(text string) []byte {
+	literal, _ := json.Marshal(text) // any string can be written
+	return literal
+}
+
+func (a Action) step() (crawl.Step, error) {
+	var step crawl.Step
+	var needs string
+	switch a.Type {
+	case "wait":
+		if step.WaitFor, needs = a.Selector, "milliseconds or a selector"; a.Selector != "" && a.Milliseconds != 0 {
+			return step, errors.New("wait takes milliseconds or a selector, but not both")
+		} else if a.Milliseconds > 0 {
+			step = pause(a.Milliseconds)
+		}
+	case "click":
+		step.Click, needs = a.Selector, "a selector"
+	case "write":
+		if needs = "text"; a.Selector != "" {
+			step = crawl.Step{Fill: a.Selector, With: a.Text}
+		} else if a.Text != "" {
+			step.Script = fmt.Sprintf(writeScript, quoted(a.Text))
+		}
+	case "press":
+		step.Press, needs = a.Key, "a key"
+	case "scroll":
+		sign := map[string]int{"": 1, "down": 1, "up": -1}[a.Direction]
+		if needs = "the direction up or down"; sign > 0 && a.Selector == "" {
+			step.Scroll = "1"
+		} else if sign != 0 {
+			step.Script = fmt.Sprintf(scrollScript, quoted(a.Selector), sign)
+		}
+	case "executeJavascript":
+		step.Script, needs = a.Script, "a script"
+	default:
+		return step, fmt.Errorf("the type %.100q %s: the types are wait, click, write, press, scroll and executeJavascript", a.Type, notBuilt)
+	}
+	if step == (crawl.Step{}) {
+		return step, fmt.Errorf("%s needs %s", a.Type, needs)
+	}
+	return step, step.Validate()
+}
+
+func (o ScrapeOptions) steps() (steps []crawl.Step, err error) {
+	if len(o.Actions) > mostActions {
+		return nil, problem.BadRequest("there are %d actions, and the limit is %d", len(o.Actions), mostActions)
+	}
+	if o.WaitFor > 0 {
+		steps = append(steps, pause(o.WaitFor))
+	}
+	for i, action := range o.Actions {
+		step, err := action.step()
+		if err != nil {
+			return nil, problem.BadRequest("action %d: %v", i+1, err)
+		}
+		steps = append(steps, step)
+	}
+	return steps, nil
+}

@@ -1,0 +1,82 @@
+package firecrawl
+
+import (
+	"encoding/json"
+	"net/http"
+	"strings"
+
+	"github.com/yoink-browser/yoink/crawl"
+	"github.com/yoink-browser/yoink/internal/app/service/problem"
+	"github.com/yoink-browser/yoink/internal/page/markdown"
+)
+
+// savedDocument is the key in a record's data under which a reader saves.
+const savedDocument = "document"
+
+// A Document is what was read from one page.
+type Document struct {
+	Markdown   *string           `json:"markdown,omitempty"`
+	HTML       string            `json:"html,omitempty"`
+	RawHTML    string            `json:"rawHtml,omitempty"`
+	Links      []string          `json:"links,omitzero"`
+	Images     []string          `json:"images,omitzero"`
+	Screenshot string            `json:"screenshot,omitempty" jsonschema:"a PNG, as a data: URL"`
+	Attributes []AttributeValues `json:"attributes,omitempty"`
+	Warning    string            `json:"warning,omitempty" jsonschema:"set if the page may lack something"`
+	Metadata   map[string]any    `json:"metadata"`
+}
+
+// AttributeValues answer an AttributeSelector.
+type AttributeValues struct {
+	AttributeSelector
+	Values []string `json:"values"`
+}
+
+// HasDocument reports whether a page was read, or has at least the site's own error to show.
+func HasDocument(record *crawl.Record) bool {
+	return record.Error == "" || record.StatusCode >= http.StatusBadRequest
+}
+
+// Document returns the document of a record that was made with these options. warnings are what the library has said of it.
+func (o ScrapeOptions) Document(record *crawl.Record, warnings ...string) *Document {
+	doc, wants := &Document{Metadata: map[string]any{}}, o.wants()
+	saved, wasRead := record.Data[savedDocument]
+	encoded, _ := json.Marshal(saved) // it came from a Document
+	_ = json.Unmarshal(encoded, doc)
+	if doc.RawHTML = record.HTML; wants["links"] {
+		doc.Links = append([]string{}, record.Links...)
+	}
+	if wants["markdown"] {
+		doc.Markdown = new(record.Markdown)
+	}
+	switch {
+	case record.Error != "":
+		// An error page has only its text read.
+		if doc.Metadata["error"] = problem.Reword(record.Error); wants["markdown"] {
+			doc.Markdown = new(markdown.Escape(record.Text))
+		}
+	case len(warnings) > 0:
+		doc.Warning = problem.Reword(strings.Join(warnings, "; "))
+	case !wasRead:
+		doc.Warning = "the response is not an HTML page, so it has no content"
+	case record.Incomplete:
+		doc.Warning = "a request of the page failed or never ended, so content may be missing"
+	}
+	for name, value := range record.Metadata {
+		doc.Metadata[name], doc.Metadata[camelCase(name)] = value, value
+	}
+	doc.Metadata["title"], doc.Metadata["statusCode"] = record.Title, record.StatusCode
+	doc.Metadata["sourceURL"], doc.Metadata["url"] = record.URL, record.FinalURL
+	return doc
+}
+
+// camelCase turns og:site_name into ogSiteName.
+func camelCase(name string) string {
+	words := strings.FieldsFunc(name, func(r rune) bool { return r == ':' || r == '_' })
+	for i := 1; i < len(words); i++ {
+		if first := words[i][0]; first >= 'a' && first <= 'z' {
+			words[i] = strings.ToUpper(words[i][:1]) + words[i][1:]
+		}
+	}
+	return strings.Join(words, "")
+}

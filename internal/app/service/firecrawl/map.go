@@ -1,0 +1,147 @@
+package firecrawl
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/yoink-browser/yoink/crawl"
+	"github.com/yoink-browser/yoink/extract"
+	"github.com/yoink-browser/yoink/filters"
+	"github.com/yoink-browser/yoink/internal/web/weburl"
+)
+
+const defaultMapLimit, defaultMapTimeout = 5000, 60_000
+
+// A MapRequest is the body of POST /v2/map.
+type MapRequest struct {
+	URL                   string `json:"url"`
+	Search                string `json:"search,omitempty" jsonschema:"words that a link's URL, title or description must all have"`
+	Sitemap               string `json:"sitemap,omitempty" jsonschema:"include (the default), skip or only"`
+	IncludeSubdomains     *bool  `json:"includeSubdomains,omitempty" jsonschema:"default true"`
+	IgnoreQueryParameters *bool  `json:"ignoreQueryParameters,omitempty" jsonschema:"default true"`
+	Limit                 *int   `json:"limit,omitempty" jsonschema:"default 5000"`
+	Timeout               *int   `json:"timeout,omitempty" jsonschema:"milliseconds; default 60000"`
+}
+
+// A MapLink is one page of a site. It has a title only if it was visited.
+type MapLink struct {
+	URL         string `json:"url"`
+	Title       string `json:"title,omitempty"`
+	Description string `json:"description,omitempty"`
+}
+
+// ErrMapFull ends the crawl of a Map that has as many links as it needs.
+var ErrMapFull = errors.New("the map is full")
+
+// A Map gathers the pages that a crawl hears of, whether or not it gets to visit them.
+type Map struct {
+	request     MapRequest
+	limit, most int
+
+	mu    sync.Mutex
+	byKey map[string]*mapEntry
+	order []*mapEntry
+	// dead counts the entries that have failed or redirect.
+	dead int
+}
+
+type mapEntry struct {
+	MapLink
+	dead bool
+}
+
+// Apply makes opts those of the crawl that fills the Map, whose Add is to get each record.
+func (r MapRequest) Apply(opts *crawl.Options) (*Map, error) {
+	start, err := Target(r.URL)
+	if err := cmp.Or(err, checkSitemap(r.Sitemap), within("limit", r.Limit, 1, opts.MaxPages), within("timeout", r.Timeout, 1, LongestTimeout)); err != nil {
+		return nil, err
+	}
+	m := &Map{request: r, limit: valueOr(r.Limit, defaultMapLimit), most: opts.MaxPages, byKey: map[string]*mapEntry{}}
+	opts.StartURLs, opts.Sitemap = []string{start}, r.Sitemap != "skip"
+	opts.MaxTime = time.Duration(valueOr(r.Timeout, defaultMapTimeout)) * time.Millisecond
+	if valueOr(r.IncludeSubdomains, true) {
+		opts.Strategy = filters.SameDomain
+	}
+	// The filter sees each link and each entry of a sitemap that is on the site.
+	opts.Filter = filters.Func(func(url string) bool {
+		m.mu.Lock()
+		defer m.mu.Unlock()
+		return m.entry(url) != nil && r.Sitemap != "only"
+	})
+	if r.Sitemap == "only" {
+		opts.Router.Default = func(context.Context, *crawl.Page) error { return nil }
+	} else {
+		m.entry(start)
+	}
+	return m, nil
+}
+
+// entry returns nil for a new URL that there is no room for.
+func (m *Map) entry(url string) *mapEntry {
+	key := extract.Key(&extract.Request{URL: url, Method: "GET"}, false)
+	if valueOr(m.request.IgnoreQueryParameters, true) {
+		key = keyWithoutQuery(url)
+	}
+	if m.byKey[key] == nil && len(m.order) < m.most {
+		m.byKey[key] = &mapEntry{MapLink: MapLink{URL: withoutAnchor(url)}}
+		m.order = append(m.order, m.byKey[key])
+	}
+	return m.byKey[key]
+}
+
+// withoutAnchor keeps a fragment that is a route, and drops a login.
+func withoutAnchor(url string) string {
+	parts := weburl.Split(url)
+	url = strings.Replace(url, parts.Userinfo, "", 1)
+	if strings.HasPrefix(parts.Fragment, "#/") || strings.HasPrefix(parts.Fragment, "#!") {
+		return url
+	}
+	return strings.TrimSuffix(url, parts.Fragment)
+}
+
+// Add takes note of a visited page. It returns ErrMapFull when the crawl can end.
+func (m *Map) Add(record *crawl.Record) error {
+	if m.request.Sitemap == "only" {
+		return nil
+	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	asked, landed := m.entry(record.URL), (*mapEntry)(nil)
+	if record.Error == "" {
+		landed = m.entry(record.FinalURL)
+	}
+	// Of the URLs that differ in their query alone, any that works will do.
+	if asked != nil && asked != landed && !asked.dead && asked.URL == withoutAnchor(record.URL) && asked.Title == "" {
+		asked.dead = true
+		m.dead++
+	}
+	if landed != nil && (landed.Title == "" || weburl.Split(record.FinalURL).Query == "") {
+		if landed.dead {
+			m.dead--
+		}
+		*landed = mapEntry{MapLink: MapLink{withoutAnchor(record.FinalURL), record.Title, record.Metadata["description"]}}
+	}
+	if m.request.Search == "" && len(m.order)-m.dead >= m.limit {
+		return ErrMapFull
+	}
+	return nil
+}
+
+// Links returns the pages in the order in which they were found.
+func (m *Map) Links() []MapLink {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	links, words := []MapLink{}, strings.Fields(strings.ToLower(m.request.Search))
+	for _, entry := range m.order {
+		text := strings.ToLower(entry.URL + " " + entry.Title + " " + entry.Description)
+		if !entry.dead && len(links) < m.limit && !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) }) {
+			links = append(links, entry.MapLink)
+		}
+	}
+	return links
+}

@@ -1,0 +1,114 @@
+package httpapi
+
+import (
+	"fmt"
+	"net"
+	"net/http"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	. "github.com/yoink-browser/yoink/internal/testsite"
+)
+
+// privateServer counts the connections and datagrams that reach it.
+func privateServer(t *testing.T) (tcp, udp string, contacts *atomic.Int32) {
+	listener, socket, contacts := must(net.Listen("tcp", "127.0.0.1:0")), must(net.ListenPacket("udp", "127.0.0.1:0")), new(atomic.Int32)
+	t.Cleanup(func() { _, _ = listener.Close(), socket.Close() })
+	go func() {
+		for conn, err := listener.Accept(); err == nil; conn, err = listener.Accept() {
+			contacts.Add(1)
+			_ = conn.Close()
+		}
+	}()
+	go func() {
+		for buffer := make([]byte, 2048); ; contacts.Add(1) {
+			if _, _, err := socket.ReadFrom(buffer); err != nil {
+				return
+			}
+		}
+	}()
+	return listener.Addr().String(), socket.LocalAddr().String(), contacts
+}
+
+// tryEveryWay ends when each way to the two addresses has failed or worked.
+const tryEveryWay = `const tcp = %q, udp = %q, url = "http://" + tcp + "/";
+const ended = (target, ...events) => new Promise((done) => events.forEach((event) => target.addEventListener(event, done)));
+const element = (tag, properties) => ended(document.body.appendChild(Object.assign(document.createElement(tag), properties)), "load", "error");
+const worker = (source) => ended(new Worker(URL.createObjectURL(new Blob([source]))), "message");
+const peer = new RTCPeerConnection({iceServers: [{urls: "stun:" + udp}, {urls: "turn:" + tcp + "?transport=tcp", username: "a", credential: "b"}]});
+peer.createDataChannel("");
+await peer.setLocalDescription();
+navigator.sendBeacon(url);
+await navigator.serviceWorker.register("/worker.js");
+await Promise.allSettled([
+  fetch(url, {mode: "no-cors"}), fetch(url.replace("127.0.0.1", "localhost"), {mode: "no-cors"}), fetch("/away", {mode: "no-cors"}),
+  element("script", {src: url}), element("iframe", {src: url}), element("link", {rel: "stylesheet", href: url}),
+  ended(new WebSocket("ws://" + tcp), "error"), ended(new EventSource(url), "error"),
+  worker("fetch('" + url + "', {mode: 'no-cors'}).catch(() => {}).then(() => postMessage(1))"),
+  navigator.serviceWorker.ready, new Promise((done) => setTimeout(done, 1000)),
+]);
+document.body.append("Tried all");`
+
+func TestNothingReachesAPrivateAddressInChromium(t *testing.T) {
+	t.Parallel()
+	tcp, udp, contacts := privateServer(t)
+	private := "http://" + tcp + "/"
+	site := New(t, Pages{
+		"/":          fmt.Sprintf(`<link rel=preconnect href=%q><img src=%[1]q><iframe src=%[1]q></iframe><a href=%[1]q>in</a><a href=/away>away</a>`, private),
+		"/away":      Redirect(private),
+		"/script":    App("<p>Leaving", fmt.Sprintf("location = %q", private)),
+		"/worker.js": Script(fmt.Sprintf(`oninstall = (event) => event.waitUntil(fetch(%q, {mode: "no-cors"}).catch(() => {}))`, private)),
+	})
+	s := start(t, setup{public: []*Site{site}, warm: true})
+	for _, path := range []string{"/v2/scrape", "/v2/map", "/v2/crawl", "/v1/extract"} {
+		for _, host := range []string{"127.0.0.1", "localhost", "2130706433", "[::ffff:127.0.0.1]"} {
+			s.expect(s.post(path, `{"url": %q}`, strings.Replace(private, "127.0.0.1", host, 1)), 403, "--allow-private")
+		}
+	}
+	s.expect(s.post("/v2/scrape", `{"url": %q}`, site.URL+"/away"), 403, "private address")
+	s.expect(s.post("/v1/extract", `{"url": %q, "render": "always"}`, site.URL+"/away"), 422, "private")
+	s.expect(s.post("/v2/scrape", `{"url": %q}`, site.URL+"/script"), 422, private, "did not load")
+	// A screenshot takes another process, in which images load.
+	for _, format := range []string{"links", "screenshot"} {
+		options := fmt.Sprintf(`, "formats": ["rawHtml", %q], "actions": [{"type": "executeJavascript", "script": %q}]`, format, fmt.Sprintf(tryEveryWay, tcp, udp))
+		if doc := s.scrape(site.URL, options); !strings.Contains(doc.RawHTML, "Tried all") {
+			t.Errorf("the script did not finish: %s", doc.RawHTML)
+		}
+	}
+	batch := decoded[started](s, s.post("/v2/batch/scrape", `{"urls": [%q, %q]}`, private, site.URL+"/away"))
+	crawl := decoded[started](s, s.post("/v2/crawl", `{"url": %q, "allowExternalLinks": true}`, site.URL))
+	for _, job := range []started{batch, crawl} {
+		s.finished(job.URL)
+		s.expect(s.get(job.URL+"/errors"), 200, "private address")
+	}
+	if n := contacts.Load(); n > 0 {
+		t.Errorf("the private server was reached %d times", n)
+	}
+}
+
+func TestRequestsShareNothingInChromium(t *testing.T) {
+	t.Parallel()
+	other := NewOther(t, Pages{"/": "other"})
+	site := New(t, Pages{
+		"/": Reply(200, App("<main></main>", fmt.Sprintf(`document.querySelector("main").append("Found: " + document.cookie + (localStorage.seen ?? "") + name + ".");
+			document.cookie = "script=1"; localStorage.seen = name = "stored"; fetch("/cached"); fetch(%q, {mode: "no-cors"})`, other.URL)), "Set-Cookie", "server=1; HttpOnly"),
+		"/cached": Reply(200, "x", "Cache-Control", "max-age=3600"),
+	})
+	s := start(t, setup{public: []*Site{site, other}, warm: true})
+	const visits = 4
+	for i, options := range [visits]string{`, "headers": {"X-Key": "secret", "Cookie": "given=1"}`} {
+		if doc := s.scrape(site.URL, options); *doc.Markdown != "Found: ." {
+			t.Errorf("visit %d: %s", i, *doc.Markdown)
+		}
+	}
+	sent := func(header http.Header) string { return header.Get("X-Key") + header.Get("Cookie") }
+	for i, hit := range site.Hits("/") {
+		if want := map[int]string{0: "secretgiven=1"}[i]; sent(hit.Header) != want {
+			t.Errorf("visit %d sent %q", i, sent(hit.Header))
+		}
+	}
+	if hits := other.Hits("/"); len(hits) != visits || sent(hits[0].Header) != "" || len(site.Hits("/cached")) != visits {
+		t.Errorf("the other site got %v, and the cached file %d requests", hits, len(site.Hits("/cached")))
+	}
+}

@@ -1,0 +1,143 @@
+// Package service does the work of callers who are not trusted. Each request gets a browser context of its own, and
+// all traffic goes through a guard. Packages httpapi and mcptools put their protocols in front of it.
+package service
+
+import (
+	"cmp"
+	"context"
+	"log/slog"
+	"net/url"
+	"runtime"
+	"slices"
+	"time"
+
+	"github.com/yoink-browser/yoink/browser"
+	"github.com/yoink-browser/yoink/crawl"
+	"github.com/yoink-browser/yoink/internal/app/metrics"
+	"github.com/yoink-browser/yoink/internal/app/service/firecrawl"
+	"github.com/yoink-browser/yoink/internal/app/service/jobs"
+	"github.com/yoink-browser/yoink/internal/app/service/problem"
+	"github.com/yoink-browser/yoink/internal/engine/chrome"
+	"github.com/yoink-browser/yoink/internal/machine"
+	"github.com/yoink-browser/yoink/internal/web/egress"
+	"github.com/yoink-browser/yoink/internal/web/weburl"
+	"github.com/yoink-browser/yoink/load"
+)
+
+// The defaults of Options.
+const (
+	DefaultMaxWaiting  = 64
+	DefaultMaxPages    = 100_000
+	DefaultMaxPageSize = 16 << 20
+	DefaultKeep        = 24 * time.Hour
+)
+
+const (
+	spareContexts = 2
+	// A map, or a crawl or check that a tool asks for, is a crawl that its caller waits for.
+	mostWaitedCrawls, mostWaitingCrawls = 2, 8
+	// longestOutage is how long a crawl waits for a host that is down.
+	longestOutage = 2 * time.Minute
+)
+
+// guardSwitches close the ways around a proxy, which are WebRTC's UDP and the browser's own name lookups.
+// Chromium's check of private addresses is turned off, since it knows nothing of --allow-private.
+var guardSwitches = []string{
+	"--force-webrtc-ip-handling-policy=disable_non_proxied_udp", "--webrtc-ip-handling-policy=disable_non_proxied_udp",
+	"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+	"--disable-features=WebRtcHideLocalIpsWithMdns,LocalNetworkAccessChecks,BlockInsecurePrivateNetworkRequests",
+}
+
+// Options configure a Service. Only Log is needed.
+type Options struct {
+	BrowserPath string
+	BrowserArgs []string
+	// AllowPrivate lifts the guard.
+	AllowPrivate bool
+	// Guard defaults to egress.PublicOnly.
+	Guard egress.Guard
+	// Concurrency is the most single pages to load at once, and MaxWaiting the most that may wait for their turn.
+	Concurrency, MaxWaiting int
+	// MaxPages is the most pages that a crawl may ask for.
+	MaxPages    int
+	MaxPageSize int64
+	Log         *slog.Logger
+}
+
+// A Service is safe for concurrent use.
+type Service struct {
+	Metrics *metrics.Metrics
+
+	options Options
+	browser *browser.Browser
+	// base has what every request shares. A request gets a copy.
+	base          crawl.Options
+	pages, crawls *gate
+	stopGuard     context.CancelFunc
+}
+
+// New starts the guard. The browser starts with the first page, or with Warm.
+func New(opts Options) (*Service, error) {
+	if opts.AllowPrivate {
+		opts.Guard = egress.Anywhere
+	} else if opts.Guard == nil {
+		opts.Guard = egress.PublicOnly
+	}
+	// A fresh context takes a process, so fewer of them fit than a crawl's tabs.
+	opts.Concurrency = cmp.Or(opts.Concurrency, min(machine.Concurrency(), 4*runtime.GOMAXPROCS(0)))
+	life, stop := context.WithCancel(context.Background())
+	s := &Service{
+		Metrics: metrics.New(), options: opts, stopGuard: stop,
+		pages: newGate("pages", opts.Concurrency, cmp.Or(opts.MaxWaiting, DefaultMaxWaiting)), crawls: newGate("crawls", mostWaitedCrawls, mostWaitingCrawls),
+	}
+	proxy, err := opts.Guard.Serve(life)
+	id := browser.Identity{Proxy: proxy}
+	if err == nil {
+		s.browser, err = browser.New(life, browser.Options{Path: opts.BrowserPath, Args: slices.Concat(opts.BrowserArgs, guardSwitches), Lazy: true, Identity: id})
+	}
+	if err != nil {
+		stop()
+		return nil, err
+	}
+	s.base = crawl.Options{
+		Load:        load.Options{MaxPageSize: cmp.Or(opts.MaxPageSize, DefaultMaxPageSize), Browser: browser.Options{Shared: s.browser, Identity: id}},
+		Concurrency: opts.Concurrency, MaxPages: cmp.Or(opts.MaxPages, DefaultMaxPages), MaxWait: longestOutage,
+		AllowPrivate: opts.AllowPrivate, Observe: s.Metrics.Observe,
+	}
+	s.registerMetrics()
+	return s, nil
+}
+
+func (s *Service) chrome() *chrome.Browser { return (*chrome.Browser)(s.browser) }
+
+// Warm starts the browser, and keeps contexts ready in it from then on.
+func (s *Service) Warm(ctx context.Context) error {
+	return s.chrome().Processes().KeepSpares(ctx, spareContexts, s.chrome().Config().Identity)
+}
+
+// OpenJobs goes on with the jobs in a folder. They must be closed before the Service is.
+func (s *Service) OpenJobs(dir string, keep time.Duration) (*jobs.Manager, error) {
+	return jobs.Open(jobs.Options{Dir: dir, Keep: keep, Crawl: s.base, Watch: s.watch, Log: s.options.Log})
+}
+
+// Target returns a caller's URL in full. It refuses one that the guard is sure to stop, which gives a clearer error.
+func (s *Service) Target(ctx context.Context, written string) (string, error) {
+	href, err := firecrawl.Target(written)
+	if err != nil || s.options.AllowPrivate {
+		return href, err
+	}
+	origin, err := url.Parse(weburl.Origin(href))
+	if err != nil {
+		return "", problem.BadRequest("url: %v", err)
+	}
+	if err := s.options.Guard.Check(ctx, origin.Hostname(), cmp.Or(origin.Port(), map[string]string{"http": "80", "https": "443"}[origin.Scheme])); err != nil {
+		return "", problem.Private(err)
+	}
+	return href, nil
+}
+
+// Close stops the browser and the guard.
+func (s *Service) Close() {
+	s.chrome().Close()
+	s.stopGuard()
+}
