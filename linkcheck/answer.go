@@ -16,6 +16,7 @@ import (
 	"github.com/yoink-browser/yoink/internal/engine/fetch"
 	"github.com/yoink-browser/yoink/internal/engine/schedule"
 	"github.com/yoink-browser/yoink/internal/engine/scope"
+	"github.com/yoink-browser/yoink/internal/web/proxy"
 	"github.com/yoink-browser/yoink/internal/web/weburl"
 )
 
@@ -121,6 +122,8 @@ func (c *Checker) judge(q question, r reply) Problem {
 		problem.Kind, problem.Detail = Unverified, crawl.ErrRobots.Error()
 	case isRefused && refusal.Reason == crawl.ReasonPrivate, errors.Is(r.err, fetch.ErrPrivateAddress):
 		problem.Kind, problem.Detail = Unverified, "it leads to a private address: Options.AllowPrivate goes there"
+	case errors.Is(r.err, proxy.ErrForbidden):
+		problem.Kind, problem.Detail = Unverified, r.err.Error()
 	case isRefused, errors.Is(r.err, fetch.ErrOtherScheme):
 	case errors.Is(r.err, scope.ErrNoRules) && r.Answer == nil && !isNetworkFault(r.err):
 		problem.Kind, problem.Detail = Unverified, r.err.Error()

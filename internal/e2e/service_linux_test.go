@@ -137,17 +137,17 @@ func TestTheMCPClientOverBothTransports(t *testing.T) {
 	call := func(name, path string) string {
 		return fmt.Sprintf(`{"name": %q, "arguments": {"url": %q}}`, name, site.URL+path)
 	}
-	calls := "[" + strings.Join([]string{call("scrape", "/long"), call("extract_links", "/"), call("crawl", "/"), call("scrape", "/gone")}, ",") + "]"
+	calls := "[" + strings.Join([]string{call("scrape", "/long"), call("extract_links", "/"), call("crawl", "/"), call("scrape", "/gone"), call("check", "/")}, ",") + "]"
 	type answers struct {
 		Tools   []string
 		Results [][]string
 	}
 	for _, server := range [][]string{{binary, "mcp", "--allow-private"}, {startService(t, serveCommand(t.TempDir())) + "/mcp", serviceKey}} {
 		got := runClient[answers](t, "mcp.js", append([]string{calls}, server...)...)
-		if long := got.Results[0]; len(long) != 3 || strings.Count(strings.Join(long, ""), "many paragraphs") != paragraphs || fmt.Sprint(got.Tools) != "[crawl extract_links scrape]" {
+		if long := got.Results[0]; len(long) != 3 || strings.Count(strings.Join(long, ""), "many paragraphs") != paragraphs || fmt.Sprint(got.Tools) != "[check crawl extract_links scrape]" {
 			t.Errorf("%s has the tools %v, and gave %d parts", server[0], got.Tools, len(long))
 		}
-		for i, want := range []string{"[Part 1 of 3.", "\n" + site.URL + "/long", "Pages read: 3", "Failed: the site answered HTTP 404"} {
+		for i, want := range []string{"[Part 1 of 3.", "\n" + site.URL + "/long", "Pages read: 3", "Failed: the site answered HTTP 404", "status " + site.URL + "/gone"} {
 			if !strings.Contains(got.Results[i][0], want) {
 				t.Errorf("%s: want %q in %.500s", server[0], want, got.Results[i][0])
 			}

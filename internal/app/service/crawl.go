@@ -56,8 +56,8 @@ func (s *Service) crawlNow(ctx context.Context, start string, opts crawl.Options
 		defer crawler.Close()
 		defer s.watch(crawler)()
 		err = crawler.Run(ctx, func(record *crawl.Record) error {
-			if record.Depth == 0 && record.Error != "" {
-				return problem.New(http.StatusUnprocessableEntity, "SCRAPE_SITE_ERROR", "%s", problem.Reword(record.Error))
+			if err := startProblem(record); err != nil {
+				return err
 			}
 			return each(record)
 		})
@@ -70,4 +70,12 @@ func (s *Service) crawlNow(ctx context.Context, start string, opts crawl.Options
 		return err
 	})
 	return counts, err
+}
+
+// startProblem returns an error if the record is that of a start that has failed.
+func startProblem(record *crawl.Record) error {
+	if record.Depth == 0 && record.Error != "" {
+		return problem.New(http.StatusUnprocessableEntity, "SCRAPE_SITE_ERROR", "%s", problem.Reword(record.Error))
+	}
+	return nil
 }

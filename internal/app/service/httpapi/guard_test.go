@@ -82,6 +82,8 @@ func TestNothingReachesAPrivateAddressInChromium(t *testing.T) {
 		s.finished(job.URL)
 		s.expect(s.get(job.URL+"/errors"), 200, "private address")
 	}
+	const check = `{"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": "check", "arguments": {"url": %q}}}`
+	s.expect(s.send(t.Context(), "POST", "/mcp", fmt.Sprintf(check, site.URL), "Accept", "application/json, text/event-stream"), 200, "Problems: 0", "unverified "+private)
 	if n := contacts.Load(); n > 0 {
 		t.Errorf("the private server was reached %d times", n)
 	}

@@ -51,6 +51,7 @@ func (t *Tools) server(life context.Context) *mcp.Server {
 	add(life, t, s, "scrape", "Read one web page as Markdown, after its scripts have run.", t.scrape)
 	add(life, t, s, "extract_links", "List the links of one web page with their text, also those that its scripts draw.", t.extractLinks)
 	add(life, t, s, "crawl", "Read the pages at and below a URL as Markdown, by following their links.", t.crawl)
+	add(life, t, s, "check", "Crawl a site, and list its broken links, images, routes and anchors with the pages that have them.", t.check)
 	return s
 }
 

@@ -16,8 +16,8 @@ import (
 
 const (
 	defaultPages, mostPages = 20, 500
-	// crawlTime ends a crawl before the minute after which clients give up on a call.
-	crawlTime = 45 * time.Second
+	// crawlTime ends a crawl well before the minute after which clients give up on a call.
+	crawlTime = 40 * time.Second
 )
 
 type scrapeInput struct {

@@ -1,0 +1,46 @@
+package mcptools
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/yoink-browser/yoink/internal/app/service"
+	"github.com/yoink-browser/yoink/internal/app/service/problem"
+)
+
+// mostSources keeps a link in a footer from listing every page.
+const mostSources = 5
+
+type checkInput struct {
+	Target
+	Limit      int      `json:"limit,omitempty" jsonschema:"the most pages to crawl; default and at most 500"`
+	Exclude    []string `json:"exclude,omitempty" jsonschema:"leave out URLs that match one of these, each a substring or a pattern with *"`
+	NoExternal bool     `json:"no_external,omitempty" jsonschema:"do not check links to other sites"`
+}
+
+func (t *Tools) check(ctx context.Context, in checkInput) (string, error) {
+	limit, err := pageLimit(in.Limit, mostPages)
+	if err != nil {
+		return "", err
+	}
+	report, err := t.service.Check(ctx, service.CheckRequest{URL: in.URL, Exclude: in.Exclude, NoExternal: in.NoExternal, MaxPages: limit, MaxTime: crawlTime})
+	if err != nil {
+		return "", err
+	}
+	var text strings.Builder
+	fmt.Fprintf(&text, "Pages: %d\nLinks: %d\nProblems: %d\nUnverified: %d\n", report.Pages, report.Links, len(report.Problems), len(report.Unverified))
+	if report.Queued > 0 {
+		fmt.Fprintf(&text, "Pages found but not checked, since a call ends at %d pages or after %v: %d\n", limit, crawlTime, report.Queued)
+	}
+	for _, found := range append(report.Problems, report.Unverified...) {
+		fmt.Fprintf(&text, "\n%s %s: %s\n", found.Kind, found.URL, problem.Reword(found.Detail))
+		for _, source := range found.Sources[:min(len(found.Sources), mostSources)] {
+			fmt.Fprintf(&text, "  on %s\n", source)
+		}
+		if more := len(found.Sources) - mostSources; more > 0 {
+			fmt.Fprintf(&text, "  and %d more\n", more)
+		}
+	}
+	return text.String(), nil
+}
