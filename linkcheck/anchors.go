@@ -64,7 +64,7 @@ func (c *Checker) confirmAnchorsOn(ctx context.Context, key string, urls []strin
 		case !lacksAnchor(asked, url):
 		case !plain.isWhole() || !asked.isWhole():
 			c.findings.add(anchorKey(key, url), Problem{URL: url, Kind: Unverified, StatusCode: asked.Status, Detail: "its page is incomplete, and has no such anchor"})
-		case !respondsToFragment(plain, asked):
+		case !respondsToFragment(plain, asked) || c.routes.turnsUnknown(plain, asked):
 			c.findings.add(anchorKey(key, url), Problem{URL: url, Kind: Anchor, StatusCode: asked.Status, Detail: "the page has no id or name " + weburl.Unescape(anchorOf(url))})
 		}
 	}

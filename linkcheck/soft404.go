@@ -37,6 +37,13 @@ type base struct {
 	err      error
 }
 
+// turnsUnknown reports whether the page for unknown routes has taken a real one's place, as when an app takes every fragment for a route.
+func (u *unknownRoutes) turnsUnknown(before, after *page) bool {
+	return slices.ContainsFunc(u.bases, func(b *base) bool {
+		return b.likeness != nil && b.likeness.suggests(after) && !b.likeness.suggests(before)
+	})
+}
+
 // basesOf returns the root and the folder of a start, and the start of a hash route.
 func basesOf(p *page) (urls []string) {
 	parts, origin := weburl.Split(p.FinalURL), weburl.Origin(p.FinalURL)

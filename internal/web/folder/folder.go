@@ -107,7 +107,13 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		target := *r.URL
 		target.Path, target.RawPath = path.Clean(r.URL.Path)+"/", ""
 		http.Redirect(w, r, target.RequestURI(), http.StatusMovedPermanently)
-	case s.serveFile(w, r, path.Join(name, index)), s.serveFile(w, r, name+".html"):
+	case s.serveFile(w, r, path.Join(name, index)):
+	case s.isFile(name+".html") && strings.HasSuffix(r.URL.Path, "/"):
+		// With the slash, the page's relative links would lead a level too deep.
+		target := *r.URL
+		target.Path, target.RawPath = path.Clean(r.URL.Path), ""
+		http.Redirect(w, r, target.RequestURI(), http.StatusMovedPermanently)
+	case s.serveFile(w, r, name+".html"):
 	case inApp && isRoute(r) && s.isFile(index):
 		w.Header().Set(FallbackHeader, "1")
 		s.serveFile(w, r, index)
