@@ -58,10 +58,14 @@ func (c *Checker) confirmAnchorsOn(ctx context.Context, key string, urls []strin
 		}
 		// An app may draw the target only when the fragment asks for it.
 		asked, err := c.visit(ctx, url, crawled.Label)
+		var isLed bool
+		if err == nil && lacksAnchor(asked, url) {
+			isLed, err = c.leadsElsewhere(ctx, asked)
+		}
 		switch {
 		case err != nil:
 			return err
-		case !lacksAnchor(asked, url):
+		case !lacksAnchor(asked, url) || isLed:
 		case !plain.isWhole() || !asked.isWhole():
 			c.findings.add(anchorKey(key, url), Problem{URL: url, Kind: Unverified, StatusCode: asked.Status, Detail: "its page is incomplete, and has no such anchor"})
 		case !respondsToFragment(plain, asked) || c.routes.turnsUnknown(plain, asked):
@@ -71,10 +75,21 @@ func (c *Checker) confirmAnchorsOn(ctx context.Context, key string, urls []strin
 	return nil
 }
 
-// respondsToFragment reports whether the fragment is a route, or has been led to another, by how the page looks with and without it.
-func respondsToFragment(plain, asked *page) bool {
-	if final := weburl.Split(asked.FinalURL).Fragment; final != "" && anchorOf(asked.FinalURL) != anchorOf(asked.URL) && !isRoute(final) {
-		return true
+// leadsElsewhere reports whether a page has put another anchor in place of the one that was asked for, as it would not for a made-up one.
+func (c *Checker) leadsElsewhere(ctx context.Context, asked *page) (bool, error) {
+	final := anchorOf(asked.FinalURL)
+	if final == "" || final == anchorOf(asked.URL) {
+		return false, nil
 	}
+	// The server's redirect has a fragment of its own.
+	if asked.Rendered == "http" {
+		return true, nil
+	}
+	madeUp, err := c.visit(ctx, c.withoutAnchor(asked.URL)+"#"+newToken(), asked.Label)
+	return err == nil && anchorOf(madeUp.FinalURL) != final, err
+}
+
+// respondsToFragment reports whether the fragment is a route, by how the page looks with and without it.
+func respondsToFragment(plain, asked *page) bool {
 	return plain.Title != asked.Title || content.Digitless(plain.MainText) != content.Digitless(asked.MainText)
 }

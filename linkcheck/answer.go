@@ -132,7 +132,7 @@ func (c *Checker) judge(q question, r reply) Problem {
 			problem.Kind = Unverified
 		}
 	case r.err != nil:
-		problem.Kind, problem.Detail = Unreachable, weburl.Mask(cmp.Or(q.failure, r.err.Error()))
+		problem.Kind, problem.Detail = Unreachable, weburl.Mask(strings.TrimPrefix(cmp.Or(q.failure, r.err.Error()), scope.ErrNoRules.Error()+": "))
 	case q.failure != "":
 		problem.Kind, problem.Detail = Unverified, "it answers, but could not be read: "+q.failure
 	case q.isResource && c.site.owns(q.url) && r.URL == q.url && strings.HasPrefix(http.DetectContentType(r.Start), "text/html"):

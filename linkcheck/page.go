@@ -53,7 +53,7 @@ func (c *Checker) noting(router crawl.Router) crawl.Router {
 // A page is what a check keeps of a record.
 type page struct {
 	URL, FinalURL, Source, Label string
-	Title, Text, Error           string
+	Title, Text, Error, Rendered string
 	Status                       int
 	IsStart, IsHTML, Incomplete  bool
 	crawl.References
@@ -62,7 +62,7 @@ type page struct {
 // pageOf takes the references out of the record.
 func pageOf(r *crawl.Record) (*page, error) {
 	p := &page{
-		URL: r.URL, FinalURL: r.FinalURL, Source: r.Source, Label: r.Label, Title: r.Title, Text: r.Text, Error: r.Error,
+		URL: r.URL, FinalURL: r.FinalURL, Source: r.Source, Label: r.Label, Title: r.Title, Text: r.Text, Error: r.Error, Rendered: r.Rendered,
 		Status: r.StatusCode, IsStart: r.Depth == 0, Incomplete: r.Incomplete,
 	}
 	if r.Data[noFileName] != nil {

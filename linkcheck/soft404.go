@@ -72,10 +72,14 @@ func (c *Checker) learnUnknownRoutes(ctx context.Context, p *page) {
 	}
 }
 
+// newToken returns a name that no site has. It is all letters, since digits do not count in a comparison.
+func newToken() string {
+	return "yoinknosuchpage" + strings.Map(func(r rune) rune { return 'a' + r%26 }, rand.Text()[:10])
+}
+
 // probe asks for a route that can't exist.
 func (c *Checker) probe(ctx context.Context, base string) (*likeness, error) {
-	// Letters alone, since digits do not count in a comparison.
-	token := "yoinknosuchpage" + strings.Map(func(r rune) rune { return 'a' + r%26 }, rand.Text()[:10])
+	token := newToken()
 	if !strings.Contains(base, "#") {
 		answer, err := c.crawler.Ask(ctx, &extract.Request{URL: base + token, Method: http.MethodGet}, crawl.AskOptions{Filter: c.redirectFilter()})
 		if err == nil && (answer.StatusCode == http.StatusNotFound || answer.StatusCode == http.StatusGone) {

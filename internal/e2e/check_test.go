@@ -18,6 +18,7 @@ import (
 func TestCheckFindsThePlantedFaultsAndNothingElse(t *testing.T) {
 	for _, app := range slices.Concat(linkedApps, otherApps) {
 		t.Run(app.name, func(t *testing.T) {
+			t.Parallel()
 			origin, err := url.Parse(app.serve(t).start)
 			if err != nil {
 				t.Fatal(err)
