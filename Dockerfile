@@ -11,7 +11,7 @@ RUN printf 'path-exclude=%s\n' '/usr/lib/*/dri/*' '/usr/lib/*/libLLVM*' '/usr/li
  && apt-get clean \
  && rm -rf /var/lib/apt/lists/* \
  && useradd --uid 10001 --user-group --no-create-home --home-dir /tmp yoink \
- && install --directory --owner yoink --group yoink /out
+ && install --directory --owner yoink --group yoink /out /data
 
 FROM ${GO_IMAGE} AS build
 WORKDIR /src

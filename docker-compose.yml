@@ -46,6 +46,21 @@ services:
     profiles: [job]
     command: [crawl, --config, /etc/yoink/job.yaml, --log-format, json]
 
+  # It refuses to start without YOINK_TOKEN. Other containers reach it at http://api:3002.
+  api:
+    <<: *image
+    profiles: [api]
+    command: [serve, --listen, ":3002", --data, /data, --log-format, json]
+    environment:
+      YOINK_TOKEN: ${YOINK_TOKEN:-}
+      YOINK_ALLOW_PRIVATE: ${YOINK_ALLOW_PRIVATE:-}
+    volumes:
+      - jobs:/data
+    restart: on-failure:5
+    healthcheck:
+      <<: *often
+      test: [CMD, bash, -c, "exec 3<>/dev/tcp/127.0.0.1/3002 && printf 'GET /healthz HTTP/1.0\\r\\n\\r\\n' >&3 && grep -q '^HTTP/1.. 200' <&3"]
+
   chromium:
     <<: *image
     profiles: [sidecar]
@@ -156,5 +171,6 @@ services:
       s3: {condition: service_healthy}
 
 volumes:
+  jobs:
   objects:
   database:

@@ -30,6 +30,9 @@ func New(ctx context.Context, opts Options) (*Browser, error) {
 		return nil, err
 	}
 	b := chrome.New(config, processes, opts.Shared == nil)
+	if opts.Shared != nil {
+		b.UseSparesOf(opts.Shared.engine())
+	}
 	if !opts.Lazy {
 		if err := b.Start(ctx); err != nil {
 			b.Close()

@@ -20,14 +20,14 @@ else
 fi
 
 # A newcomer has set no variable, and must get neither an error nor a warning.
-unset PGPASSWORD S3_PASSWORD JOB
+unset PGPASSWORD S3_PASSWORD JOB YOINK_TOKEN
 config=$(compose --env-file /dev/null --profile '*' config)
 warnings=$(compose --env-file /dev/null --profile '*' config --quiet 2>&1)
 if [ -n "$warnings" ]; then
 	echo "FAIL: $warnings" >&2
 	exit 1
 fi
-if echo "$config" | grep -E '^ +(ports:|network_mode: host|privileged: true)|(PASSWORD|SECRET_ACCESS_KEY): "?[^"]' | grep -v ': null$'; then
+if echo "$config" | grep -E '^ +(ports:|network_mode: host|privileged: true)|(PASSWORD|TOKEN|SECRET_ACCESS_KEY): "?[^"]' | grep -v ': null$'; then
 	echo "FAIL: docker-compose.yml publishes a port, grants privileges or has a password built in" >&2
 	exit 1
 fi

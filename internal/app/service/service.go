@@ -48,6 +48,9 @@ var guardSwitches = []string{
 	"--disable-features=WebRtcHideLocalIpsWithMdns,LocalNetworkAccessChecks,BlockInsecurePrivateNetworkRequests",
 }
 
+// freshSwitches suit a process that shows one page. Without the first, its first stack trace parses the whole script again.
+var freshSwitches = []string{"--js-flags=--no-enable-lazy-source-positions"}
+
 // Options configure a Service. Only Log is needed.
 type Options struct {
 	BrowserPath string
@@ -93,7 +96,7 @@ func New(opts Options) (*Service, error) {
 	proxy, err := opts.Guard.Serve(life)
 	id := browser.Identity{Proxy: proxy}
 	if err == nil {
-		s.browser, err = browser.New(life, browser.Options{Path: opts.BrowserPath, Args: slices.Concat(opts.BrowserArgs, guardSwitches), Lazy: true, Identity: id})
+		s.browser, err = browser.New(life, browser.Options{Path: opts.BrowserPath, Args: slices.Concat(freshSwitches, opts.BrowserArgs, guardSwitches), Lazy: true, Identity: id})
 	}
 	if err != nil {
 		stop()
@@ -112,7 +115,7 @@ func (s *Service) chrome() *chrome.Browser { return (*chrome.Browser)(s.browser)
 
 // Warm starts the browser, and keeps contexts ready in it from then on.
 func (s *Service) Warm(ctx context.Context) error {
-	return s.chrome().Processes().KeepSpares(ctx, spareContexts, s.chrome().Config().Identity)
+	return s.chrome().KeepSpares(ctx, spareContexts)
 }
 
 // OpenJobs goes on with the jobs in a folder. They must be closed before the Service is.

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"sync"
+	"sync/atomic"
 
 	"github.com/yoink-browser/yoink/internal/engine/chrome/interact"
 	"github.com/yoink-browser/yoink/internal/engine/chrome/live"
@@ -28,6 +29,7 @@ type Browser struct {
 	processes *process.Manager
 	life      context.Context
 	end       func()
+	spares    atomic.Pointer[spares]
 
 	mu    sync.Mutex
 	needs process.Needs
@@ -89,6 +91,9 @@ func (b *Browser) enter(ctx context.Context, privatePage bool) (*tab.Group, erro
 		b.group.Leave()
 	}
 	b.group, b.needs.PrivatePages = nil, b.needs.PrivatePages || privatePage
+	if b.group = b.takeSpare(ctx); b.group != nil {
+		return b.group, nil
+	}
 	c, err := b.processes.NewContext(ctx, b.life, b.needs, b.config.Identity)
 	if err != nil {
 		return nil, err

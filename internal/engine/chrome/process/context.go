@@ -19,7 +19,7 @@ type Context struct {
 	// Life is a chromedp context that ends with this one.
 	Life    context.Context
 	Session cdp.Session
-	// FirstTab is a blank tab that is open already, if there is one that may be used.
+	// FirstTab is the tab that the process opened by itself, if it may be used.
 	FirstTab target.ID
 
 	process *process
@@ -30,13 +30,6 @@ type Context struct {
 
 // NewContext returns a context in a running process. It ends with life, or once the caller and every page have left it.
 func (m *Manager) NewContext(ctx, life context.Context, needs Needs, id *identity.Identity) (*Context, error) {
-	if spare := m.spares.Load().take(life, needs, id); spare != nil {
-		return spare, nil
-	}
-	return m.newContext(ctx, life, needs, id)
-}
-
-func (m *Manager) newContext(ctx, life context.Context, needs Needs, id *identity.Identity) (*Context, error) {
 	life, end := context.WithCancel(life)
 	proxy, err := proxyAddress(life, id, m.RemoteURL != "")
 	if err != nil {
@@ -110,6 +103,9 @@ func (c *Context) dispose() {
 	// If this fails, the browser disposes of the context when we disconnect.
 	_, _ = cdp.Call(ctx, c.Session, target.DisposeBrowserContext, target.DisposeBrowserContextParams{BrowserContextID: c.ID})
 }
+
+// EndWith also ends the context when life ends.
+func (c *Context) EndWith(life context.Context) { context.AfterFunc(life, c.end) }
 
 // Enter counts a page in, unless the process is dead or has done its share. The visitor must not have left.
 func (c *Context) Enter() bool {

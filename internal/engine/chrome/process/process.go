@@ -64,7 +64,6 @@ type Manager struct {
 	end      context.CancelFunc
 	running  sync.WaitGroup
 	restarts atomic.Int32
-	spares   atomic.Pointer[spares]
 
 	mu      sync.Mutex
 	current map[Needs]*process
