@@ -22,7 +22,7 @@ demo-crawl: build
 
 # Several packages keep a browser busy, so more than two at once would starve each other.
 test:
-	@scripts/setup.sh browser node xvfb postgres pgbouncer minio promtool cc
+	@scripts/setup.sh browser node curl xvfb postgres pgbouncer minio promtool cc
 	CGO_ENABLED=1 go test -race -p 2 -timeout 14m ./...
 	@CGO_ENABLED=1 scripts/test-full-chrome.sh -race
 

@@ -1,6 +1,6 @@
 #!/bin/sh
 # Installs those of the named needs that are missing, and says so first.
-# usage: scripts/setup.sh [browser] [node] [node20] [xvfb] [postgres] [pgbouncer] [minio] [promtool] [cc] [golangci-lint]
+# usage: scripts/setup.sh [browser] [node] [node20] [curl] [xvfb] [postgres] [pgbouncer] [minio] [promtool] [cc] [golangci-lint]
 set -eu
 cd "$(dirname "$0")/.."
 PATH=$PWD/.cache/bin:$PWD/.cache/node/bin:$PATH
@@ -71,6 +71,8 @@ node_from() {
 need_node() { node_from 18; }
 need_node20() { node_from 20; }
 
+need_curl() { has curl || install_packages curl curl curl; }
+
 need_xvfb() {
 	[ "$(uname)" = Linux ] || return 0
 	has Xvfb || install_packages Xvfb xvfb ""
@@ -132,8 +134,8 @@ need_linter() {
 
 for need; do
 	case $need in
-	browser | node | node20 | xvfb | postgres | pgbouncer | minio | promtool | cc) "need_$need" ;;
+	browser | node | node20 | curl | xvfb | postgres | pgbouncer | minio | promtool | cc) "need_$need" ;;
 	golangci-lint) need_linter ;;
-	*) fail "$need is not one of browser, node, node20, xvfb, postgres, pgbouncer, minio, promtool, cc, golangci-lint" ;;
+	*) fail "$need is not one of browser, node, node20, curl, xvfb, postgres, pgbouncer, minio, promtool, cc, golangci-lint" ;;
 	esac
 done

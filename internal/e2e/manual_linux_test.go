@@ -75,39 +75,57 @@ func TestEveryCommandInTheManual(t *testing.T) {
 	pages, _ := filepath.Glob(checkout.Path("docs/*.md")) // the pattern is valid
 	ran := 0
 	for _, page := range append(pages, checkout.Path("README.md")) {
-		dir, url := t.TempDir(), database.Database(t)
-		writeFile(t, filepath.Join(dir, "job.yaml"), blocks(t, page, "yaml"))
-		writeFile(t, filepath.Join(dir, "pages.jsonl"), `{"url": "https://example.com/", "final_url": "https://example.com/", "status_code": 200, "depth": 0}`)
-		writeFile(t, filepath.Join(dir, "products.txt"), site+"/books/1\n")
-		shell(t, dir, "ln -s '"+checkout.Path("testdata")+"' testdata")
-		for line := range strings.Lines(strings.ReplaceAll(blocks(t, page, "sh"), "\\\n", " ")) {
-			line = databaseURL.ReplaceAllLiteralString(contained.Replace(anySite.ReplaceAllLiteralString(line, site)), "'"+url+"'")
-			switch {
-			case strings.HasPrefix(line, "yoink-browser login"):
-				shell(t, dir, "xvfb-run -a "+line)
-			case strings.HasPrefix(line, "yoink-browser"):
-				shell(t, dir, line)
-			case strings.HasPrefix(line, "make demo"):
-				shell(t, checkout.Path("."), line)
-			case strings.HasPrefix(line, "make"):
-				// These would run this test again, or take an hour.
-				shell(t, checkout.Path("."), strings.Replace(line, "make", "make --dry-run", 1))
-			default:
-				continue
+		t.Run(filepath.Base(page), func(t *testing.T) {
+			dir, url := t.TempDir(), database.Database(t)
+			writeFile(t, filepath.Join(dir, "job.yaml"), blocks(t, page, "yaml"))
+			writeFile(t, filepath.Join(dir, "pages.jsonl"), `{"url": "https://example.com/", "final_url": "https://example.com/", "status_code": 200, "depth": 0}`)
+			writeFile(t, filepath.Join(dir, "products.txt"), site+"/books/1\n")
+			shell(t, dir, "ln -s '"+checkout.Path("testdata")+"' testdata")
+			var api, printed string
+			for line := range strings.Lines(strings.ReplaceAll(blocks(t, page, "sh"), "\\\n", " ")) {
+				line = databaseURL.ReplaceAllLiteralString(contained.Replace(anySite.ReplaceAllLiteralString(line, site)), "'"+url+"'")
+				switch {
+				case strings.HasPrefix(line, "yoink-browser login"):
+					shell(t, dir, "xvfb-run -a "+line)
+				case strings.HasPrefix(line, "yoink-browser serve"):
+					api = startService(t, manualsService(dir, line))
+				case strings.HasPrefix(line, "curl"):
+					printed += callService(t, api, dir, line)
+				case strings.HasPrefix(line, "yoink-browser"):
+					printed += shell(t, dir, line)
+				case strings.HasPrefix(line, "make demo"):
+					shell(t, checkout.Path("."), line)
+				case strings.HasPrefix(line, "make"):
+					// These would run this test again, or take an hour.
+					shell(t, checkout.Path("."), strings.Replace(line, "make", "make --dry-run", 1))
+				default:
+					continue
+				}
+				ran++
 			}
-			ran++
-		}
+			switch filepath.Base(page) {
+			case "recipes.md":
+				checkShownOutput(t, page, strings.ReplaceAll(printed+runProgram(t, page, site), site, exampleSite))
+			case "service.md":
+				runClientExample(t, page, api, site)
+			}
+		})
 	}
 	if ran < 15 {
 		t.Errorf("only %d commands were found", ran)
 	}
 }
 
-func TestTheReadmesProgramRunsInANewModule(t *testing.T) {
+// runProgram runs a page's Go program in a new module.
+func runProgram(t *testing.T, page, site string) string {
+	t.Helper()
 	dir := t.TempDir()
-	program := strings.ReplaceAll(blocks(t, checkout.Path("README.md"), "go"), exampleSite, serveDemo(t))
-	writeFile(t, filepath.Join(dir, "main.go"), program)
-	printed := shell(t, dir, "go mod init newcomer && go work init . '"+checkout.Path(".")+"' && go run .")
+	writeFile(t, filepath.Join(dir, "main.go"), strings.ReplaceAll(blocks(t, page, "go"), exampleSite, site))
+	return shell(t, dir, "go mod init newcomer && go work init . '"+checkout.Path(".")+"' && go run .")
+}
+
+func TestTheReadmesProgramRunsInANewModule(t *testing.T) {
+	printed := runProgram(t, checkout.Path("README.md"), serveDemo(t))
 	if !strings.Contains(printed, "/books/1 The Salt Orchard") {
 		t.Errorf("it printed:\n%s", printed)
 	}

@@ -46,16 +46,26 @@ func serveCommand(data string) *exec.Cmd {
 	return exec.Command(binary, "serve", "--listen", "127.0.0.1:0", "--token", serviceKey, "--allow-private", "--data", data, "-c", "4")
 }
 
-func runClient[Result any](t *testing.T, script string, args ...string) (result Result) {
+// runNode runs Node.js where the clients are installed.
+func runNode(t *testing.T, args ...string) []byte {
 	t.Helper()
 	if err := checkout.Install(t.Context(), clientsFolder); err != nil {
 		t.Fatal(err)
 	}
-	command := exec.CommandContext(t.Context(), "node", append([]string{checkout.Path(clientsFolder + "/" + script)}, args...)...)
-	command.Env, command.Stderr = append(command.Environ(), "no_proxy=*", "npm_config_no_proxy=*"), t.Output()
+	command := exec.CommandContext(t.Context(), "node", args...)
+	command.Dir, command.Stderr = checkout.Path(clientsFolder), t.Output()
+	command.Env = append(command.Environ(), "no_proxy=*", "npm_config_no_proxy=*")
 	printed, err := command.Output()
-	if err != nil || json.Unmarshal(printed, &result) != nil {
-		t.Fatalf("%s: %v\n%s", script, err, printed)
+	if err != nil {
+		t.Fatalf("node %s: %v\n%s", args[0], err, printed)
+	}
+	return printed
+}
+
+func runClient[Result any](t *testing.T, args ...string) (result Result) {
+	t.Helper()
+	if printed := runNode(t, args...); json.Unmarshal(printed, &result) != nil {
+		t.Fatalf("%s printed %s", args[0], printed)
 	}
 	return result
 }
@@ -143,7 +153,7 @@ func TestTheMCPClientOverBothTransports(t *testing.T) {
 		Results [][]string
 	}
 	for _, server := range [][]string{{binary, "mcp", "--allow-private"}, {startService(t, serveCommand(t.TempDir())) + "/mcp", serviceKey}} {
-		got := runClient[answers](t, "mcp.js", append([]string{calls}, server...)...)
+		got := runClient[answers](t, append([]string{"mcp.js", calls}, server...)...)
 		if long := got.Results[0]; len(long) != 3 || strings.Count(strings.Join(long, ""), "many paragraphs") != paragraphs || fmt.Sprint(got.Tools) != "[check crawl extract_links scrape]" {
 			t.Errorf("%s has the tools %v, and gave %d parts", server[0], got.Tools, len(long))
 		}
