@@ -166,6 +166,14 @@ func TestWhatAnUnknownRouteShows(t *testing.T) {
 	}
 }
 
+func TestAnAppThatPutsTheFrontPagesAddressBackInChromium(t *testing.T) {
+	site := New(t, Pages{"/robots.txt": Reply(404, ""), "*": `<main></main><script>
+		if (location.pathname == "/") document.querySelector("main").innerHTML = "<a href=/typo>Home</a>"; else history.replaceState(null, "", "/")</script>`})
+	opts := plain(site)
+	opts.Crawl.Load.Render = load.Auto
+	want(t, opts, site.URL, "soft-404 /typo on /")
+}
+
 func TestHashRoutesFramesAndShadowRootsInChromium(t *testing.T) {
 	other := NewOther(t, Pages{"/advert": "<img src=/gone.gif>" + Links("/gone")})
 	site := New(t, Pages{"/frame": "<p id=framed><img src=/framed.gif>", "/": `<main></main><div id=host></div><iframe src=/frame></iframe><iframe src=` + other.URL + `/advert></iframe>

@@ -157,12 +157,13 @@ func (c *Checker) narrow(ctx context.Context, b *base, suspects []*page) ([]*pag
 	if err != nil {
 		return nil, err
 	}
-	// An app that sends unknown routes to a page of its own may well send known ones there too.
+	// An app that sends unknown routes to a real page may well send known ones there too. Angular only puts that page's address back, and draws nothing.
 	destination, err := c.pageAt(c.keyOf(like.model.FinalURL))
+	leadsToRealPage := destination != nil && (!destination.isWhole() || like.suggests(destination))
 	isRoot := b.url == weburl.Origin(b.url)+"/" || strings.Contains(b.url, "#")
 	// Beside a start such as /product/7, any name may be a route.
 	isStartsRoute := !isRoot && slices.ContainsFunc(suspects, func(p *page) bool { return p.IsStart })
-	if destination == nil && !isStartsRoute && !like.suggests(front) && (front.isWhole() || !isRoot) {
+	if !leadsToRealPage && !isStartsRoute && !like.suggests(front) && (front.isWhole() || !isRoot) {
 		return suspects, err
 	}
 	if len(c.routes.bases) == 1 || strings.Contains(b.url, "#") {
