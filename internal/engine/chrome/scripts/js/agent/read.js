@@ -28,7 +28,7 @@ function isSurrounding(element) {
 }
 
 /** Walks the tree as it is drawn. innerText would cost a layout, and plain HTML could not match it. */
-function visibleText() {
+function visibleTexts() {
   let text = "";
   let main = "";
   /** The height of the stack below the surrounding element that is being read, or -1. */
@@ -57,9 +57,13 @@ function visibleText() {
   return { text: text.replace(/\s+/g, " ").trim(), main: main.replace(/\s+/g, " ").trim() };
 }
 
+function visibleText() {
+  return visibleTexts().text;
+}
+
 agent.content = () => ({
   title: document.title,
-  ...visibleText(),
+  ...visibleTexts(),
   canonical: document.querySelector('link[rel~="canonical" i][href]')?.getAttribute("href") ?? "",
   base: document.querySelector("base[href]")?.getAttribute("href") ?? "",
   meta: [...document.querySelectorAll("meta[content]")].map((meta) => [
