@@ -45,8 +45,9 @@ func (b *Browser) UseSparesOf(shared *Browser) { b.spares.Store(shared.spares.Lo
 
 // supply offers one spare after another, starting with next unless that is nil.
 func (b *Browser) supply(s *spares, next *spare) {
-	for err := error(nil); b.life.Err() == nil; next = nil {
+	for ; b.life.Err() == nil; next = nil {
 		if next == nil {
+			var err error
 			if next, err = b.newSpare(b.life); err != nil {
 				_ = process.Pause(b.life, sparePause) // a visitor that finds no spare meets the error itself
 				continue
