@@ -2,7 +2,6 @@ package tab
 
 import (
 	"fmt"
-	"maps"
 	"net/http"
 	"slices"
 	"strings"
@@ -11,7 +10,6 @@ import (
 	"github.com/chromedp/cdproto/network"
 
 	"github.com/yoink-browser/yoink/internal/engine/fetch"
-	"github.com/yoink-browser/yoink/internal/web/identity"
 	"github.com/yoink-browser/yoink/internal/web/logout"
 	"github.com/yoink-browser/yoink/internal/web/weburl"
 )
@@ -26,51 +24,6 @@ var blankImage = &fetch.Exchange{
 }
 
 var noContent = &fetch.Exchange{Status: http.StatusNoContent, Header: http.Header{"Cache-Control": {"no-store"}}}
-
-// isPrefetch reports whether the browser sends the request on a guess, for rel=prefetch or a speculation rule.
-func isPrefetch(request *network.Request) bool {
-	for name, value := range request.Headers {
-		if strings.HasSuffix(strings.ToLower(name), "purpose") && strings.HasPrefix(fmt.Sprint(value), "prefetch") {
-			return true
-		}
-	}
-	return false
-}
-
-// interceptsAll reports whether every request has to pass through us, which costs a round trip each.
-func (t *Tab) interceptsAll() bool {
-	s := t.group.settings
-	return s.Explore || s.Identity.HasHeaders() || t.hasProxyPassword()
-}
-
-func (t *Tab) hasProxyPassword() bool {
-	proxy := t.group.settings.Identity.Proxy
-	return proxy != nil && proxy.User != nil && proxy.Scheme != "socks5" && !t.group.settings.Identity.Proxies.HasSeveral()
-}
-
-var patternEscaper = strings.NewReplacer(`\`, `\\`, `*`, `\*`, `?`, `\?`)
-
-func (t *Tab) interception(inApp bool) cdpfetch.EnableParams {
-	if t.interceptsAll() {
-		return cdpfetch.EnableParams{Patterns: []*cdpfetch.RequestPattern{{URLPattern: "*"}}, HandleAuthRequests: new(true)}
-	}
-	patterns := []*cdpfetch.RequestPattern{{ResourceType: network.ResourceTypeDocument}, {ResourceType: network.ResourceTypeMedia}}
-	// Chromium counts a prefetch as a fetch. Moves do without the round trip for each, unless the site has prefetched.
-	prompts := t.group.prompts()
-	if !inApp || prompts || t.group.prefetches.Load() {
-		patterns = append(patterns, &cdpfetch.RequestPattern{ResourceType: network.ResourceTypeFetch})
-	}
-	if prompts {
-		patterns = append(patterns, &cdpfetch.RequestPattern{ResourceType: network.ResourceTypeScript}, &cdpfetch.RequestPattern{ResourceType: network.ResourceTypeStylesheet})
-	}
-	if s := t.group.settings; s.Remote && !s.Images {
-		patterns = append(patterns, &cdpfetch.RequestPattern{ResourceType: network.ResourceTypeImage}, &cdpfetch.RequestPattern{ResourceType: network.ResourceTypeFont})
-	}
-	for _, key := range t.group.Stalled.list() {
-		patterns = append(patterns, &cdpfetch.RequestPattern{URLPattern: patternEscaper.Replace(key) + "*"})
-	}
-	return cdpfetch.EnableParams{Patterns: patterns, HandleAuthRequests: new(true)}
-}
 
 func (t *Tab) intercept(s *session, paused *cdpfetch.EventRequestPaused) {
 	t.mu.Lock()
@@ -200,79 +153,6 @@ func (t *Tab) documentAnswered(nav *Navigation, paused *cdpfetch.EventRequestPau
 		return refuse(paused)
 	}
 	return command{cdpfetch.ContinueRequest.Method, cdpfetch.ContinueRequestParams{RequestID: paused.RequestID}}
-}
-
-// withHeaders adds the headers that may go to the request's host. They hold for this hop alone, so no redirect carries them on.
-func (t *Tab) withHeaders(paused *cdpfetch.EventRequestPaused, own http.Header) cdpfetch.ContinueRequestParams {
-	params := cdpfetch.ContinueRequestParams{RequestID: paused.RequestID}
-	extra := t.group.settings.Identity.HeadersFor(paused.Request.URL)
-	if len(extra)+len(own) == 0 {
-		return params
-	}
-	all := http.Header{}
-	for name, value := range paused.Request.Headers {
-		all.Set(name, fmt.Sprint(value))
-	}
-	maps.Copy(all, extra)
-	for name, values := range own {
-		all[http.CanonicalHeaderKey(name)] = values
-	}
-	for name, values := range all {
-		if all[name] = []string{strings.Join(values, ", ")}; identity.IsOfConnection(name) || name == "Host" {
-			delete(all, name)
-		}
-	}
-	params.Headers = headerEntries(all)
-	return params
-}
-
-func documentToShow(to Destination) *fetch.Exchange {
-	shown := *to.Document
-	shown.Header = shown.Header.Clone()
-	// The body is decoded already, and the jar has the cookies.
-	for _, name := range []string{"Content-Encoding", "Content-Length", "Transfer-Encoding", "Set-Cookie", "Speculation-Rules"} {
-		shown.Header.Del(name)
-	}
-	if to.Inert {
-		shown.Header = http.Header{"Content-Type": shown.Header["Content-Type"], "Content-Security-Policy": {inertPolicy}, "X-Dns-Prefetch-Control": {"off"}}
-	}
-	return &shown
-}
-
-func fulfil(paused *cdpfetch.EventRequestPaused, document *fetch.Exchange) command {
-	body := document.Body
-	if len(body) == 0 {
-		body = []byte("\n") // with none, Chromium asks the server after all
-	}
-	return command{cdpfetch.FulfillRequest.Method, cdpfetch.FulfillRequestParams{
-		RequestID: paused.RequestID, ResponseCode: int64(document.Status), ResponsePhrase: "Served", ResponseHeaders: headerEntries(document.Header), Body: body,
-	}}
-}
-
-func refuse(paused *cdpfetch.EventRequestPaused) command {
-	// Any other reason would replace the document with an error page.
-	return command{cdpfetch.FailRequest.Method, cdpfetch.FailRequestParams{RequestID: paused.RequestID, ErrorReason: network.ErrorReasonAborted}}
-}
-
-func headerEntries(header http.Header) []*cdpfetch.HeaderEntry {
-	var entries []*cdpfetch.HeaderEntry
-	for name, values := range header {
-		for _, value := range values {
-			entries = append(entries, &cdpfetch.HeaderEntry{Name: name, Value: value})
-		}
-	}
-	return entries
-}
-
-// answerChallenge gives the proxy its password, and no one else.
-func (t *Tab) answerChallenge(s *session, event *cdpfetch.EventAuthRequired) {
-	answer := &cdpfetch.AuthChallengeResponse{Response: "CancelAuth"}
-	if event.AuthChallenge.Source == "Proxy" && t.hasProxyPassword() {
-		user := t.group.settings.Identity.Proxy.User
-		answer.Response, answer.Username = "ProvideCredentials", user.Username()
-		answer.Password, _ = user.Password()
-	}
-	t.tell(s, cdpfetch.ContinueWithAuth.Method, cdpfetch.ContinueWithAuthParams{RequestID: event.RequestID, AuthChallengeResponse: answer})
 }
 
 // stopsWhileExploring reports whether a request would follow a link or could change the server.
