@@ -82,7 +82,9 @@ type findings struct {
 	// shaped is set if the handler did more with the page's links than to follow those in the crawl's scope.
 	shaped bool
 	// sign is what else on the page suggests a lost session.
-	sign         sign
+	sign sign
+	// plainHash is the ContentHash that a rendered page would have had over plain HTTP.
+	plainHash    string
 	textLength   int
 	maybeSitemap bool
 	witness      pageload.Witness

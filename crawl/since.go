@@ -7,6 +7,7 @@ import (
 
 	"github.com/yoink-browser/yoink/extract"
 	"github.com/yoink-browser/yoink/internal/diskmap"
+	"github.com/yoink-browser/yoink/internal/engine/shortcut"
 )
 
 // An earlierCrawl has the records of Options.Since, on disk. A nil one has none.
@@ -70,6 +71,11 @@ func (e *earlierCrawl) recordAt(key string) (*Record, error) {
 	return decodeRecord(encoded)
 }
 
+// wasRendered reports whether an earlier record has the words that its page's scripts added. Only a rendering can be compared with it.
+func wasRendered(before *Record) bool {
+	return before != nil && before.Rendered != "" && before.Rendered != string(shortcut.HTTP)
+}
+
 func isGone(r *Record) bool {
 	return r.StatusCode == http.StatusNotFound || r.StatusCode == http.StatusGone
 }
@@ -84,7 +90,7 @@ func noteChange(out *findings, before *Record) {
 		now.Change = ChangeUnknown
 	case before == nil || before.Error != "" && before.ContentHash == "":
 		now.Change = ChangeNew
-	case hasSameContent(before, now):
+	case hasSameContent(before, now), before.Rendered == string(shortcut.HTTP) && out.plainHash != "" && out.plainHash == before.ContentHash:
 		now.Change = ChangeSame
 	case out.lack != nil || out.redirected:
 		// What differs may be only what a failed request would have drawn.

@@ -30,6 +30,11 @@ func (p *Page) stamp(ctx context.Context) error {
 		return err
 	}
 	record.ContentHash = hashOf(record.Title, record.Data, read.Main)
+	if p.step.earlier != nil {
+		if main, similar := p.loaded.PlainMain(read); similar {
+			p.out.plainHash = hashOf(record.Title, record.Data, main)
+		}
+	}
 	if p.loaded.Rendered() == shortcut.HTTP && !record.Incomplete && record.ETag+record.LastModified != "" {
 		if record.ReadWith = p.spec.readWith; p.out.shaped {
 			record.ReadWith += shapedMark

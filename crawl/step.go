@@ -74,7 +74,7 @@ func (s *step) take(ctx context.Context, job pipeline.Job) pipeline.Outcome {
 	case e.Sitemap:
 		err = s.readSitemap(ctx, e, visit.Guard, out)
 	case rules.Allows(e.Request.URL):
-		if !s.revalidate(ctx, &visit, before, job.Task.Depth, out) {
+		if visit.RunScripts = wasRendered(before); !s.revalidate(ctx, &visit, before, job.Task.Depth, out) {
 			verdict, err = s.request(ctx, visit, Page{Depth: job.Task.Depth, spec: spec, step: s, out: out, isStart: e.Start})
 		}
 	case e.Start:

@@ -21,8 +21,9 @@ var (
 	databaseURL = regexp.MustCompile(`postgres://\S+`)
 	// anySite also matches the manual's other made-up sites, so that no command leaves loopback.
 	anySite = regexp.MustCompile(`https://[\w.-]*example(\.com)?`)
-	// contained keeps a command from listening on every address, and from waiting for ever.
-	contained = strings.NewReplacer("--metrics-addr :9090", "--metrics-addr 127.0.0.1:0", "--stay", "--stay --max-time 1s")
+	// contained keeps a command from listening on every address, from waiting for ever, and from asking the site that the demo links to.
+	contained = strings.NewReplacer("--metrics-addr :9090", "--metrics-addr 127.0.0.1:0", "--stay", "--stay --max-time 1s",
+		"yoink-browser check http", "yoink-browser check --no-external http")
 )
 
 func serveDemo(t *testing.T) string {
@@ -80,7 +81,7 @@ func TestEveryCommandInTheManual(t *testing.T) {
 			writeFile(t, filepath.Join(dir, "job.yaml"), blocks(t, page, "yaml"))
 			writeFile(t, filepath.Join(dir, "pages.jsonl"), `{"url": "https://example.com/", "final_url": "https://example.com/", "status_code": 200, "depth": 0}`)
 			writeFile(t, filepath.Join(dir, "products.txt"), site+"/books/1\n")
-			shell(t, dir, "ln -s '"+checkout.Path("testdata")+"' testdata")
+			shell(t, dir, "ln -s '"+checkout.Path("testdata")+"' testdata && ln -s testdata/demo dist")
 			var api, printed string
 			for line := range strings.Lines(strings.ReplaceAll(blocks(t, page, "sh"), "\\\n", " ")) {
 				line = databaseURL.ReplaceAllLiteralString(contained.Replace(anySite.ReplaceAllLiteralString(line, site)), "'"+url+"'")

@@ -34,7 +34,7 @@ func (l *Loader) Open(ctx context.Context, v Visit) (*Page, *Hold, error) {
 	case v.InFull || p.document == nil || p.cut() != nil || l.browserOption(v.Spec) != "" || p.Response().Status >= 400:
 		err = p.render(ctx, p.plan)
 	default:
-		hold, err = p.openCheaply(ctx, v.Request.Label)
+		hold, err = p.openCheaply(ctx, v)
 	}
 	if err != nil || hold != nil {
 		p.endTrial(shortcut.Inconclusive)
@@ -44,7 +44,7 @@ func (l *Loader) Open(ctx context.Context, v Visit) (*Page, *Hold, error) {
 	return p, nil, nil
 }
 
-func (p *Page) openCheaply(ctx context.Context, label string) (*Hold, error) {
+func (p *Page) openCheaply(ctx context.Context, v Visit) (*Hold, error) {
 	origin := weburl.Origin(p.plan.URL)
 	if p.site, _ = p.loader.sites.Get(origin); p.site == nil {
 		fresh := shortcut.NewSite()
@@ -54,9 +54,12 @@ func (p *Page) openCheaply(ctx context.Context, label string) (*Hold, error) {
 	if !p.activity.Refreshes {
 		p.plan.App = fmt.Sprintf("%s %d %x", origin, p.Response().Status, p.activity.App)
 	}
-	template, choice := shortcut.TemplateOf(p.plan.URL, label, p.activity.Scripts), shortcut.Render
+	template, choice := shortcut.TemplateOf(p.plan.URL, v.Request.Label, p.activity.Scripts), shortcut.Render
 	if !p.activity.Embeds && p.activity.Framework == nil {
 		choice = p.site.Choose(template, p.plan.App, p.shell())
+	}
+	if choice == shortcut.UseHTTP && v.RunScripts {
+		choice = shortcut.Render
 	}
 	var err error
 	switch choice {

@@ -27,6 +27,8 @@ type Visit struct {
 	Document *fetch.Exchange
 	// InFull rules shortcuts out.
 	InFull bool
+	// RunScripts rules out only plain HTTP, for a page that has scripts.
+	RunScripts bool
 }
 
 func (l *Loader) newPage(v Visit, mount *folder.Server) *Page {

@@ -15,6 +15,7 @@ import (
 type Snapshot struct {
 	url        string
 	status     int
+	rendered   bool
 	content    content.Content
 	selections []*selection
 	markdown   []conversion
@@ -72,7 +73,7 @@ func (a *selection) finish() {
 // startSnapshot notes what every record has, and from then on each selection.
 func (p *Page) startSnapshot(ctx context.Context) error {
 	read, err := p.Content(ctx)
-	p.snapshot = &Snapshot{url: p.URL(), status: p.Response().Status, content: read}
+	p.snapshot = &Snapshot{url: p.URL(), status: p.Response().Status, rendered: p.live != nil, content: read}
 	return err
 }
 
@@ -87,7 +88,8 @@ func (s *Snapshot) agreesWith(ctx context.Context, other *Page) (bool, error) {
 		!maps.Equal(s.content.Metadata(), read.Metadata()) || !similarLength(s.content.Text, read.Text) {
 		return false, nil
 	}
-	if s.content.Canonical != read.Canonical || content.Digitless(s.content.Main) != content.Digitless(read.Main) {
+	// Plain HTML may lack a few words that a script adds, such as a button's.
+	if s.content.Canonical != read.Canonical || s.rendered && other.live != nil && content.Digitless(s.content.Main) != content.Digitless(read.Main) {
 		return false, nil
 	}
 	if s.references != nil {
@@ -128,4 +130,13 @@ func similarLength(a, b string) bool {
 // isBlank reports whether the page gave nothing, so that any other blank page would agree with it.
 func (s *Snapshot) isBlank() bool {
 	return s.content.Text == "" && !slices.ContainsFunc(s.selections, func(a *selection) bool { return len(a.values) > 0 })
+}
+
+// PlainMain returns the main text of a rendered page's HTML, if its scripts have changed no more than a sample would let pass.
+func (p *Page) PlainMain(rendered content.Content) (main string, similar bool) {
+	if p.live == nil || p.document == nil {
+		return "", false
+	}
+	plain := content.Read(p.document.Root())
+	return plain.Main, similarLength(plain.Text, rendered.Text)
 }
