@@ -6,6 +6,7 @@ cd "$(dirname "$0")/.."
 PATH=$PWD/.cache/bin:$PWD/.cache/node/bin:$PATH
 
 linter_version=2.15.0
+minio_version=v0.0.0-20260212201848-7aac2a2c5b7c
 apt_updated=
 
 has() { command -v "$1" >/dev/null 2>&1; }
@@ -101,7 +102,8 @@ need_minio() {
 		echo "MinIO is missing, so it is being installed: brew install minio" >&2
 		brew install minio
 	else
-		fail "MinIO is missing: put minio on PATH, or install micromamba, and run this again"
+		echo "MinIO is missing, so it is being built in .cache/minio, which takes some minutes" >&2
+		CGO_ENABLED=0 GOBIN=$PWD/.cache/minio/bin go install "github.com/minio/minio@$minio_version"
 	fi
 }
 

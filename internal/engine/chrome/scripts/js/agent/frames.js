@@ -1,7 +1,7 @@
 // Stands in for a tab's first few animation frames. Routers and frameworks often wait for one without needing anything drawn.
 
 /** A page that wants more frames than this is animating, and gets real ones. */
-const MOST_STAND_INS = 3;
+const MOST_STAND_INS = 8;
 
 const standIns = { count: 0, lastAt: -Infinity, pending: false };
 

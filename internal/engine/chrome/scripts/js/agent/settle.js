@@ -210,6 +210,7 @@ function takeReadings(readings) {
 function freshAccount() {
   for (const work of ledger.pending.values()) work.ignored = true;
   ledger.ended.clear();
+  ledger.fired.clear();
   ledger.ranEarly = [];
   ledger.repeats.clear();
   view.framesSinceProgress = standIns.count = 0;

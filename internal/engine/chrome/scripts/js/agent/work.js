@@ -31,6 +31,8 @@ const ledger = {
   pending: new Map(),
   /** The count of changes to the page when work with each key first ended. @type {Map<string, number>} */
   ended: new Map(),
+  /** When each timer that has fired since the last answer did, by its key. @type {Map<string, number>} */
+  fired: new Map(),
   /** The timers that were run ahead of their time, with the count of changes then. @type {{key: string, due: number, changes: number}[]} */
   ranEarly: [],
   /** @type {Map<string, number>} */
@@ -139,6 +141,18 @@ function noteEnding(work) {
   if (work.key && !ledger.ended.has(work.key)) ledger.ended.set(work.key, view.changes);
 }
 
+/**
+ * A timer that fired while the request was open, and changed nothing, is not to blame for what the answer draws.
+ * If it did play a part, that shows when a brief wait runs it early.
+ * @param {Work} request
+ */
+function clearTimersBefore(request) {
+  for (const [key, firedAt] of ledger.fired) {
+    if (firedAt > request.since && ledger.ended.get(key) === view.changes) ledger.ended.set(key, Infinity);
+  }
+  ledger.fired.clear();
+}
+
 /** @param {string} id */
 function endWork(id) {
   const work = ledger.pending.get(id);
@@ -146,7 +160,8 @@ function endWork(id) {
   ledger.pending.delete(id);
   if (work.kind === "frame") countFrame();
   else if (performance.now() - work.since > FRAME_MS) catchUpOnStyles();
-  if (work.kind === "request") view.framesSinceProgress = 0;
+  if (work.kind === "request") (view.framesSinceProgress = 0), clearTimersBefore(work);
+  if (work.kind === "timer" && ledger.firing && work.key && !ledger.ended.has(work.key)) ledger.fired.set(work.key, performance.now());
   // A timer that is cancelled, as each of a debounce's but the last is, has shown nothing about itself.
   if (work.kind !== "timer" || ledger.firing) noteEnding(work);
   ledger.firing = false;
