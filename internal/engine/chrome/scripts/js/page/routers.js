@@ -45,4 +45,7 @@ function hookRouters() {
   // Any other page is told the truth, since it might show such a visitor less.
   wrapAccessor(scope.NetworkInformation?.prototype, "saveData", "get", (native, self, args) =>
     SPARING_FRAMEWORKS.some((name) => name in window) || apply(native, self, args));
+  // On any faster connection, Nuxt fetches its manifest on a guess, a second after each load.
+  wrapAccessor(scope.NetworkInformation?.prototype, "effectiveType", "get", (native, self, args) =>
+    "__NUXT__" in window || "useNuxtApp" in window ? "slow-2g" : apply(native, self, args));
 }
