@@ -33,6 +33,8 @@ type work struct {
 	URL  string `json:"url"`
 	// Age is in milliseconds.
 	Age float64 `json:"age"`
+	// NeedsDrawing is set for work that only a drawn tab can finish.
+	NeedsDrawing bool `json:"needsDrawing"`
 }
 
 func (w work) age() time.Duration { return time.Duration(w.Age * float64(time.Millisecond)) }

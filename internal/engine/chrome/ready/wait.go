@@ -123,7 +123,7 @@ func (w *wait) round(ctx context.Context) (ready bool, err error) {
 		return false, stall
 	}
 	w.result.Blocker = describe(pending)
-	if slices.ContainsFunc(pending, func(item work) bool { return item.Kind == "frame" || item.Kind == "animation" }) {
+	if slices.ContainsFunc(pending, func(item work) bool { return item.NeedsDrawing }) {
 		if err := t.SetDrawn(ctx, true); err != nil {
 			return false, err
 		}

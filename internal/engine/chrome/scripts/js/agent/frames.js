@@ -6,14 +6,21 @@ const MOST_STAND_INS = 8;
 const standIns = { count: 0, lastAt: -Infinity, pending: false };
 
 /**
+ * Only the work of requestAnimationFrame has both a key and a number.
+ * @param {Work} work
+ */
+function takesStandIn(work) {
+  return standIns.count < MOST_STAND_INS && work.kind === "frame" && !!work.key && !isNaN(+work.id);
+}
+
+/**
  * Reports whether the held work can go on without drawing the tab.
  * @param {Work[]} held
  */
 function standInForFrame(held) {
   const needsFrame = held.filter(({ kind }) => kind === "frame" || kind === "animation");
   if (!needsFrame.length || standIns.pending) return true;
-  // Only the work of requestAnimationFrame has both a key and a number.
-  if (standIns.count >= MOST_STAND_INS || needsFrame.some((work) => work.kind !== "frame" || !work.key || isNaN(+work.id))) return false;
+  if (!needsFrame.every(takesStandIn)) return false;
   standIns.pending = true;
   setTimeout(() => {
     // A real frame would have worked out the styles that the last one's callbacks set.

@@ -191,7 +191,13 @@ agent.settle = async (order, readings) => {
     substantial: text.length >= SUBSTANTIAL_TEXT,
     blank: view.linkCount === 0 && text === "" && document.querySelector("script[src], script[type=module]") !== null,
     refreshing: refreshIsDue(order.refresh),
-    pending: holding(order).slice(0, 200).map((work) => ({ id: work.id, kind: kindOf(work, order.site), url: work.url, age: now - work.since })),
+    pending: holding(order).slice(0, 200).map((work) => ({
+      id: work.id,
+      kind: kindOf(work, order.site),
+      url: work.url,
+      age: now - work.since,
+      needsDrawing: (work.kind === "frame" || work.kind === "animation") && !takesStandIn(work),
+    })),
     flags: [...ledger.flags],
     url: location.href,
   };
