@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/yoink-browser/yoink/browser"
 	. "github.com/yoink-browser/yoink/internal/testsite"
@@ -25,6 +26,18 @@ func TestNoSpeculativeRequestIsSent(t *testing.T) {
 			t.Errorf("%s was requested", hit.Path)
 		}
 	}
+}
+
+// The first page keeps the tab minimized for longer than Chromium gives it idle time.
+func TestAnOldTabStillRunsIdleCallbacks(t *testing.T) {
+	t.Parallel()
+	b := start(t, browser.Options{})
+	first := open(t, b, New(t, Pages{"/": Links("/first")}).URL)
+	time.Sleep(11 * time.Second)
+	if err := first.Close(); err != nil {
+		t.Fatal(err)
+	}
+	wantLinks(t, b, New(t, Pages{"/": App(Links("/menu"), `requestIdleCallback((time) => time.timeRemaining() >= 0 && link("/idle"))`)}), "/menu", "/idle")
 }
 
 func TestAPasswordPromptHoldsNothingUp(t *testing.T) {

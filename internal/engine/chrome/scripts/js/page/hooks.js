@@ -12,6 +12,7 @@ const nativeSlice = Array.prototype.slice;
 const nativeThen = Promise.prototype.then;
 const nativeSetTimeout = setTimeout;
 const nativeCancelFrame = cancelAnimationFrame;
+const nativeCancelIdle = cancelIdleCallback;
 const nativeNow = performance.now;
 // Both worlds see `performance`, and document.open() does not erase its listeners.
 const bus = performance;

@@ -21,6 +21,14 @@ function callSite(delay) {
   }
 }
 
+/** Chromium gives a tab that has been minimized for ten seconds no more idle time, so a callback gets ours after this long. */
+const IDLE_PERIOD_MS = 50;
+
+function idleDeadline() {
+  const end = apply(nativeNow, bus, []) + IDLE_PERIOD_MS;
+  return { didTimeout: false, timeRemaining: () => Math.max(0, end - apply(nativeNow, bus, [])) };
+}
+
 function hookTimers() {
   /** @type {Record<string, (() => void) | undefined>} */
   const endings = Object.create(null);
@@ -65,6 +73,7 @@ function hookTimers() {
     if (typeof callback !== "function") nativeSetTimeout(() => (tell("fire"), finish(family + handle)), args[1]);
     else if (family === "t") actions[id] = () => apply(args[0], window, apply(nativeSlice, args, [2]));
     else if (family === "f") frames[handle] = args[0];
+    else nativeSetTimeout(() => endings[family + handle] && (nativeCancelIdle(handle), args[0](idleDeadline())), IDLE_PERIOD_MS);
     endings[family + handle] = () => (family === "f" ? delete frames[handle] : delete actions[id], end());
     return handle;
   };
