@@ -13,12 +13,14 @@ import (
 func TestFieldsAreTheSameWithAndWithoutABrowser(t *testing.T) {
 	t.Parallel()
 	const markup = `<html lang=de><div id=a title='"&lt;'><p>It's&nbsp;<b>1.299</b><br>€</p><noscript><p>No</p></noscript><template>t</template>
-<a href=x>x</a></div><table><tr><td>a<td>1<tr><td>b</table><script type=application/ld+json>{"@type":"Product","sku":"K"}</script>`
+<a href=x>x</a></div><s>19 <sup>99</sup></s><s>19<i>05</i></s><s>1 <i>20</i></s><table><tr><td>a<td>1<tr><td>b</table><script type=application/ld+json>{"@type":"Product","sku":"K"}</script>`
 	set, err := fields.Compile(map[string]fields.Field{
 		"text":     {Selector: "#a", Required: true},
 		"html":     {Selector: "#a", Type: fields.HTML, Required: true},
 		"markdown": {Selector: "#a", Type: fields.Markdown, Required: true},
 		"number":   {Selector: "b", Type: fields.Number, Required: true},
+		"cents":    {Selector: "s", Type: fields.Number, All: true},
+		"linked":   {Selector: "div, tr", All: true, Fields: map[string]fields.Field{"own": {Attribute: "title"}, "to": {Selector: "//a", Type: fields.URL}}},
 		"url":      {Selector: "a", Type: fields.URL, Required: true},
 		"sku":      {JSONLD: "Product.sku", Required: true},
 		"rows":     {Selector: "tr", All: true, Fields: map[string]fields.Field{"cells": {Selector: "td", All: true, Required: true}}},

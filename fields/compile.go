@@ -46,9 +46,11 @@ const (
 
 type field struct {
 	Field
-	name     string
-	source   source
+	name   string
+	source source
+	// selector is joined to the parent's, if isNested.
 	selector *selectors.Selector
+	isNested bool
 	regex    *regexp.Regexp
 	response filters.Pattern
 	path     []string
@@ -59,7 +61,7 @@ type field struct {
 func Compile(fields map[string]Field) (*Set, error) {
 	set := &Set{}
 	var err error
-	if set.fields, err = set.compileAll(fields, nil, noSource); err != nil {
+	if set.fields, err = set.compileAll(fields, nil, &field{}); err != nil {
 		return nil, err
 	}
 	return set, nil
@@ -76,12 +78,13 @@ func (s *Set) WantsResponse(url string) bool {
 	return slices.ContainsFunc(s.responses, func(p filters.Pattern) bool { return p.Match(url) })
 }
 
-func (s *Set) compileAll(specs map[string]Field, above []string, parent source) (fields []*field, err error) {
+func (s *Set) compileAll(specs map[string]Field, above []string, parent *field) (fields []*field, err error) {
 	for _, name := range slices.Sorted(maps.Keys(specs)) {
 		f, names := &field{Field: specs[name], name: name}, append(slices.Clip(above), name)
-		if err := cmp.Or(f.findSource(parent), f.checkType(), f.parse()); err != nil {
+		if err := cmp.Or(f.findSource(parent.source), f.checkType(), f.parse()); err != nil {
 			return nil, &SpecError{names, err}
 		}
+		f.nestIn(parent)
 		if len(names) > deepestNesting {
 			return nil, &SpecError{names, fmt.Errorf("fields may nest %d deep", deepestNesting)}
 		}
@@ -91,7 +94,7 @@ func (s *Set) compileAll(specs map[string]Field, above []string, parent source) 
 				s.warnings = append(s.warnings, fmt.Sprintf("field %q: %s", strings.Join(names, "."), warning))
 			}
 		}
-		if f.children, err = s.compileAll(f.Fields, names, f.source); err != nil {
+		if f.children, err = s.compileAll(f.Fields, names, f); err != nil {
 			return nil, err
 		}
 		fields = append(fields, f)
@@ -124,6 +127,20 @@ func (f *field) findSource(parent source) error {
 		return errors.New("attribute goes with selector, and JSON has none")
 	}
 	return nil
+}
+
+// nestIn joins the field's selector to its parent's.
+func (f *field) nestIn(parent *field) {
+	// Only the first element has its fields read, so the others need not be searched.
+	if f.selector != nil && len(f.Fields) > 0 && !f.All {
+		// A * capture takes no nth=.
+		if first, err := selectors.Parse(f.Selector + " >> nth=0"); err == nil {
+			f.selector = first
+		}
+	}
+	if f.isNested = f.source == fromElements && parent.selector != nil; f.isNested {
+		f.selector = parent.selector.Each(f.selector)
+	}
 }
 
 func (f *field) checkType() error {

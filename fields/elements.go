@@ -2,42 +2,41 @@ package fields
 
 import (
 	"cmp"
-	"strconv"
 
 	"github.com/yoink-browser/yoink/selectors"
 )
 
-// elements returns what a field selects. A nested field runs "parent >> nth=i >> own", so it has the whole language.
-func (r *reader) elements(f *field, _ string, parent item) (items []item, err error) {
-	selector := f.selector
-	if parent.selector != "" {
-		chain := parent.selector
-		if f.Selector != "" {
-			chain += " >> " + f.Selector
-		}
-		if selector, err = selectors.Parse(chain); err != nil {
-			return nil, err
-		}
+// A place is an element's number among its field's matches. Each frame counts by itself, and is known by its base.
+type place struct {
+	base   string
+	number int
+}
+
+// elements returns what a field selects. A nested field is read for all of its parents at once, since a table may have thousands.
+func (r *reader) elements(f *field, _ string, parent item) ([]item, error) {
+	if byParent, isRead := r.nested[f]; isRead {
+		return byParent[parent.place], nil
 	}
-	// Each frame counts nth= by itself, and is told from the others by its base.
-	counts := map[string]int{}
-	for match, err := range r.page.Matches(r.ctx, selector, f.attribute()) {
+	byParent, counts := map[place][]item{}, map[string]int{}
+	for match, err := range r.page.Matches(r.ctx, f.selector, f.attribute()) {
 		if err != nil {
 			return nil, err
 		}
-		if parent.selector != "" && match.Base != parent.base {
-			continue
+		// A regex is written for the text that people see.
+		if f.attribute() == selectors.SpacedText && (f.Type != Number || f.regex != nil) {
+			match.Value = withoutCentsMark(match.Value)
 		}
-		it := item{value: match.Value, base: match.Base}
-		if len(f.children) > 0 {
-			it.selector = selector.String() + " >> nth=" + strconv.Itoa(counts[match.Base])
-			counts[match.Base]++
+		var under place
+		if f.isNested {
+			under = place{match.Base, match.Parent}
 		}
-		if items = append(items, it); !f.All && f.regex == nil {
+		byParent[under] = append(byParent[under], item{value: match.Value, place: place{match.Base, counts[match.Base]}})
+		if counts[match.Base]++; !f.isNested && !f.All && f.regex == nil {
 			break
 		}
 	}
-	return items, nil
+	r.nested[f] = byParent
+	return byParent[parent.place], nil
 }
 
 // attribute returns what to ask Matches for.

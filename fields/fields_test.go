@@ -11,8 +11,10 @@ import (
 
 const product = `<html lang=de><h1>Kettle</h1><b>1.299 €</b><meta content=1.299><img src=a.jpg><img src=/b.jpg><p id=code>Ref. no. K-77</p>
 <table><tr data-id=1><td><i>Ann</i><td><u>5 stars</u><tr data-id=2><td><i>Bo</i></table><div id=about><p>One</p><p><a href=x>Two</a></p></div>
-<script type=application/ld+json>[{"@type":"ItemList","item":{"@type":"Product","sku":"other"}},{"@graph":[{"@id":"#b","name":"Acme"},
-{"@type":["Thing","https://schema.org/Product"],"sku":"K77","brand":{"@id":"#b"},"image":["c.jpg"],"text":"a <b>b</b>",
+<ul><li>$19<sup>99</sup><li><span>1.299</span><span>05</span> €<li>19, <sup>50</sup><li><mark>19</mark>99<li>1<span>99</span>9<li><span>10</span> <span>12</span></ul>
+<dl><div><dt>a<dd><q>1</q><q>2</q><dd><q>3</q></div><div><dt>b</div><div><dt>c<dd><q>4</q></div></dl>
+<script type=application/ld+json>[{"@type":"ItemList","item":{"@type":"Product","sku":"other","color":"red"}},{"@graph":[{"@id":"#b","name":"Acme"},
+{"@type":["Thing","https://schema.org/Product"],"sku":"K77","name":"A &amp; B ?a&copy=1","brand":{"@id":"#b"},"image":["c.jpg"],"text":"a <b>b</b>",
 "offers":[{"price":"1.250"},{"price":2}]}]}]</script>`
 
 func read(t *testing.T, spec string) (Result, error) {
@@ -50,7 +52,14 @@ func TestValues(t *testing.T) {
 		`{"selector":"h1, p","regex":"no\\. (\\S+)"}`:                  `"K-77"`,
 		`{"selector":"td","type":"html"}`:                              `"<td><i>Ann</i></td>"`,
 		`{"selector":"#about","type":"markdown"}`:                      `"One\n\n[Two](https://e.test/p/x)"`,
-		`{"selector":"tr","all":true,"fields":{"id":{"attribute":"data-id"},"n":{"selector":"u","type":"number"},"who":"//i"}}`: `[{"id":"1","n":5,"who":"Ann"},{"id":"2","n":null,"who":"Bo"}]`,
+		`{"selector":"tr","all":true,"fields":{"id":{"attribute":"data-id"},"n":{"selector":"u","type":"number"},"who":"//i"}}`:                        `[{"id":"1","n":5,"who":"Ann"},{"id":"2","n":null,"who":"Bo"}]`,
+		`{"selector":"dl div","all":true,"fields":{"d":{"selector":"dd","all":true,"fields":{"q":{"selector":"q","all":true},"last":"q >> nth=-1"}}}}`: `[{"d":[{"last":"2","q":["1","2"]},{"last":"3","q":["3"]}]},{"d":[]},{"d":[{"last":"4","q":["4"]}]}]`,
+		`{"selector":"dl div","all":true,"fields":{"d":{"selector":"dd","fields":{"q":"q"}}}}`:                                                         `[{"d":{"q":"1"}},{"d":null},{"d":{"q":"4"}}]`,
+		`{"selector":"li","type":"number","all":true}`:                                                                                                 `[19.99,1299.05,19.5,1999,1999,10]`,
+		`{"selector":"li"}`:                                                                 `"$19 99"`,
+		`{"jsonld":"Product.color"}`:                                                        `null`,
+		`{"jsonld":"Product.sku","all":true}`:                                               `["K77","other"]`,
+		`{"jsonld":"Product.name"}`:                                                         `"A & B ?a&copy=1"`,
 		`{"jsonld":"Product.sku"}`:                                                          `"K77"`,
 		`{"jsonld":"Product.brand.0.name"}`:                                                 `"Acme"`,
 		`{"jsonld":"Product.image","type":"url"}`:                                           `"https://e.test/p/c.jpg"`,

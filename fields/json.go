@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"html"
 	"maps"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,7 +16,11 @@ func (r *reader) jsonItems(f *field, name string, parent item) (items []item, er
 	linked := plainJSON
 	add := func(values []any) {
 		for _, value := range values {
-			items = append(items, item{value: value, base: r.page.URL(), linked: linked})
+			// Templates escape JSON-LD as they do HTML.
+			if text, is := value.(string); is && linked != nil && f.Type != Markdown {
+				value = entity.ReplaceAllStringFunc(text, html.UnescapeString)
+			}
+			items = append(items, item{value: value, place: place{base: r.page.URL()}, linked: linked})
 		}
 	}
 	switch {
@@ -23,10 +29,8 @@ func (r *reader) jsonItems(f *field, name string, parent item) (items []item, er
 			return nil, err
 		}
 		linked = r.linked
-		for _, node := range r.linked.nodes {
-			if hasType(node, f.path[0]) {
-				add(r.linked.follow(node, f.path[1:], true))
-			}
+		for _, node := range r.linked.ofType(f.path[0], f.All) {
+			add(r.linked.follow(node, f.path[1:], true))
 		}
 		if items == nil && r.linked.broken {
 			r.warn(name, errors.New("the page has JSON-LD that is not valid JSON"))
@@ -67,8 +71,8 @@ func decode(data []byte) (value any, err error) {
 
 // linkedData is a page's JSON-LD.
 type linkedData struct {
-	// nodes has every object, the outer ones first: a page's own product comes before those that it mentions.
-	nodes  []map[string]any
+	// levels has every object, by how deep it is nested.
+	levels [][]map[string]any
 	byID   map[string]map[string]any
 	broken bool
 }
@@ -95,6 +99,7 @@ func (r *reader) readLinkedData() error {
 	}
 	for len(level) > 0 {
 		var next []any
+		r.linked.levels = append(r.linked.levels, nil)
 		for _, value := range level {
 			next = r.linked.add(value, next)
 		}
@@ -111,7 +116,7 @@ func (d *linkedData) add(value any, next []any) []any {
 			next = d.add(member, next)
 		}
 	case map[string]any:
-		d.nodes = append(d.nodes, value)
+		d.levels[len(d.levels)-1] = append(d.levels[len(d.levels)-1], value)
 		if id, ok := value["@id"].(string); ok && len(value) > len(d.byID[id]) {
 			d.byID[id] = value
 		}
@@ -125,6 +130,24 @@ func (d *linkedData) add(value any, next []any) []any {
 	}
 	return next
 }
+
+// ofType returns the outermost objects of a type, or all of them. What a page's own product lacks is not taken from those that it mentions.
+func (d *linkedData) ofType(name string, all bool) (nodes []map[string]any) {
+	for _, level := range d.levels {
+		for _, node := range level {
+			if hasType(node, name) {
+				nodes = append(nodes, node)
+			}
+		}
+		if nodes != nil && !all {
+			break
+		}
+	}
+	return nodes
+}
+
+// entity needs its semicolon, which spares a query such as ?a&copy=1.
+var entity = regexp.MustCompile(`&#?\w+;`)
 
 // hasType takes "Product", "schema:Product" and "https://schema.org/Product" alike.
 func hasType(node map[string]any, want string) bool {

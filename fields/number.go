@@ -14,33 +14,44 @@ import (
 	"golang.org/x/text/width"
 )
 
+// centsMark is what selectors.SpacedText puts before cents.
+const centsMark = "\u2063"
+
 var (
 	errAmbiguous = errors.New("it could have a decimal or a thousands separator, and the page does not say its language")
 
 	plainNumber = regexp.MustCompile(`^-?\d+(\.\d+)?$`)
 	// The groups are the sign, a separator that leads, the digits with their separators, and cents as in 19€99.
 	firstNumber = regexp.MustCompile(`(?:(?:^|[^\pL\d])(-)(?:\pL{0,3}\p{Sc} ?)?|(?:^|[^\pL\d.,])([.,]))?` +
-		`(\d{1,3}(?:[ ']\d{3})+(?:[.,]\d+)?|\d+(?:[.,]\d+)*)(?:\p{Sc}(\d\d)\b)?`)
+		`(\d{1,3}(?:[ ']\d{3})+(?:[.,]\d+)?|\d+(?:[.,]\d+)*)(?:\p{Sc}(\d\d)(?:\D|$))?`)
 	grouped = regexp.MustCompile(`^[1-9]\d{0,2}(?:(?:[.,]\d{3})+|(?:,\d\d)+,\d{3})$`)
 	// Four digits after a space are no group of thousands.
 	nextNumber = regexp.MustCompile(`\b[ '](\d{4})`)
-	// 1.2k and 1e6 are not 1.2 and 1.
-	scaled = regexp.MustCompile(`^(?:[kKMB]\b|[eE][-+]?\d)`)
+	// Cents in an element of their own are read as those of 19€99 are.
+	centsApart = regexp.MustCompile(`(\d) ?[.,]? ?` + centsMark + `(\d\d(?:\D|$))`)
+	// No sentence has a space before such a sign, so that comes from the markup.
+	looseSeparator = regexp.MustCompile(`(\d) ([.,]) ?(\d\d(?:\D|$))`)
+	// 1.2k, 1.2 million and 1e6 are not 1.2 and 1.
+	scaled = regexp.MustCompile(`^(?:[eE][-+]?\d| ?[千万萬億亿만억]|(?:[kKMB]| ?(?i:` +
+		`thousand|tsd|mil|mn|bn|mio|mrd|mln|mld|lakhs?|crores?|тыс|млн|млрд|(?:mi|bi|tri)l[lhj]?i?[oóõãa]\pL*))(?:\PL|$))`)
+	// In £1.5m it is no metre.
+	moneyInMillions = regexp.MustCompile(`^\D*\p{Sc} ?[\d.,]+m(?:\PL|$)`)
 )
 
 // parseNumber reads the first number in text. decimal is the page's decimal sign, or 0 if that is unknown.
 // It counts only where the number itself leaves doubt.
 func parseNumber(text string, decimal byte) (json.Number, error) {
 	fail := func(cause error) (json.Number, error) {
-		return "", fmt.Errorf("%.60q is not read as a number: %w", text, cause)
+		return "", fmt.Errorf("%.60q is not read as a number: %w", withoutCentsMark(text), cause)
 	}
-	ascii := strings.Map(toASCII, width.Fold.String(text))
+	ascii := strings.Map(toASCII, centsApart.ReplaceAllString(width.Fold.String(text), "$1¤$2"))
+	ascii = looseSeparator.ReplaceAllString(ascii, "$1$2$3")
 	ascii = nextNumber.ReplaceAllString(ascii, ";$1")
 	at := firstNumber.FindStringSubmatchIndex(ascii)
 	if at == nil {
 		return fail(errors.New("it has no digits"))
 	}
-	if scaled.MatchString(ascii[at[1]:]) {
+	if scaled.MatchString(ascii[max(at[7], at[9]):]) || moneyInMillions.MatchString(ascii) {
 		return fail(errors.New("it has a multiplier"))
 	}
 	groups := firstNumber.FindStringSubmatch(ascii)
@@ -74,6 +85,9 @@ func parseNumber(text string, decimal byte) (json.Number, error) {
 	}
 	return json.Number(sign + number), nil
 }
+
+// withoutCentsMark keeps the cents apart in a way that shows.
+var withoutCentsMark = strings.NewReplacer(" "+centsMark, " ", "."+centsMark, ".", ","+centsMark, ",", centsMark, " ").Replace
 
 var withoutSeparators = strings.NewReplacer(".", "", ",", "", " ", "", "'", "")
 

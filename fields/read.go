@@ -43,7 +43,7 @@ func (e *MissingError) Error() string {
 // Read reads the fields from a page and its responses, which are in the order of their requests.
 // With a *MissingError the Result is complete. Any other error wraps the page's, such as selectors.ErrNeedsBrowser.
 func (s *Set) Read(ctx context.Context, page Page, responses []Response) (Result, error) {
-	r := &reader{ctx: ctx, page: page, responses: responses, warned: map[string]bool{}}
+	r := &reader{ctx: ctx, page: page, responses: responses, warned: map[string]bool{}, nested: map[*field]map[place][]item{}}
 	data, err := r.object(s.fields, "", item{})
 	if err != nil {
 		return Result{}, err
@@ -62,6 +62,8 @@ type reader struct {
 	// language and linked are read from the page when they are first needed.
 	language *string
 	linked   *linkedData
+	// nested has the elements of each field that has been read, by their parent.
+	nested map[*field]map[place][]item
 
 	missing, warnings []string
 	warned            map[string]bool
@@ -71,10 +73,8 @@ type reader struct {
 type item struct {
 	// value is a string from an element, or any value from JSON.
 	value any
-	// base is what a URL in the value is relative to.
-	base string
-	// selector picks the element again, for nested fields.
-	selector string
+	// The base of place is what a URL in the value is relative to.
+	place
 	// linked is set if the value is JSON-LD.
 	linked *linkedData
 }

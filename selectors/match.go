@@ -14,11 +14,14 @@ type Match struct {
 	Base string
 	// Encoding names the frame's character encoding, which a browser uses for a URL's query. Empty means UTF-8.
 	Encoding string
+	// Parent is for a selector made by Each. It counts the outer selector's matches in this frame, from 0.
+	Parent int
 }
 
 // Names that Matches takes in place of an attribute. Their matches have no Text.
 const (
-	// SpacedText gives an element's text with a space between its blocks.
+	// SpacedText gives an element's text with a space between its blocks. Where two digits in an element of their
+	// own follow a number, as in 19<sup>99</sup>, it puts U+2063, the invisible separator, before them.
 	SpacedText = "::text"
 	// OuterHTML gives an element's markup. A browser may quote and escape it in other ways than a Document does.
 	OuterHTML = "::html"

@@ -34,7 +34,7 @@ func (d *Document) Matches(ctx context.Context, sel *Selector, attribute string)
 				return
 			}
 			match, ok := reader.read(result)
-			match.Base = d.base
+			match.Base, match.Parent = d.base, result.parent
 			if !strings.HasPrefix(d.encoding, "utf-") {
 				match.Encoding = d.encoding
 			}

@@ -16,6 +16,8 @@ import (
 type result struct {
 	item xpatheval.Item
 	text *string
+	// parent is Match.Parent.
+	parent int
 }
 
 // A searcher runs >> chains on one document, as internal/engine/chrome/scripts/js/select.js does on a live one.
@@ -36,8 +38,27 @@ func (d *Document) search(ctx context.Context, sel *Selector) (results []result,
 	}
 	watch := dom.NewWatch(ctx)
 	s := searcher{tree: d.tree, css: cssmatch.New(d.tree, watch), xpath: xpatheval.New(d.tree, watch)}
-	err = dom.Catch(func() { results = s.chain(sel.plan.Steps, dom.Root) })
+	err = dom.Catch(func() { results = s.run(sel.plan) })
 	return results, err
+}
+
+func (s *searcher) run(p *plan.Plan) (results []result) {
+	if p.Parents == nil {
+		return s.chain(p.Steps, dom.Root)
+	}
+	for i, parent := range s.run(p.Parents) {
+		var found []result
+		if len(p.Steps) == 0 {
+			found = []result{parent}
+		} else if parent.text == nil && parent.item.Attribute() < 0 && s.tree.IsElement(parent.item.Node()) {
+			found = s.chain(p.Steps, parent.item.Node())
+		}
+		for _, r := range found {
+			r.parent = i
+			results = append(results, r)
+		}
+	}
+	return results
 }
 
 func (s *searcher) chain(steps []*plan.Step, root dom.ID) []result {

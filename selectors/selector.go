@@ -23,6 +23,17 @@ func Parse(source string) (*Selector, error) {
 	return &Selector{source: source, plan: parsed}, nil
 }
 
+// Each returns a selector that runs inner in each of s's matches by itself, as "s >> nth=i >> inner" does for one.
+// Match.Parent has the i. With a nil inner, each match stands for itself. Its String is for messages, and does not parse back to it.
+func (s *Selector) Each(inner *Selector) *Selector {
+	each := &Selector{source: s.source, plan: &plan.Plan{Steps: []*plan.Step{}, Parents: s.plan, NeedsStyles: s.NeedsStyles()}}
+	if inner != nil {
+		each.source += " >> " + inner.source
+		each.plan.Steps, each.plan.NeedsStyles = inner.plan.Steps, s.NeedsStyles() || inner.NeedsStyles()
+	}
+	return each
+}
+
 // String returns the selector as it was written.
 func (s *Selector) String() string { return s.source }
 

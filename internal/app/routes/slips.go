@@ -84,11 +84,11 @@ func (f *SlipFinder) Report(queued int) {
 func (f *SlipFinder) ReportFields() {
 	for _, label := range slices.Sorted(maps.Keys(f.routes)) {
 		for _, name := range unmatched(f.matched[label]) {
-			f.log.Warn(fmt.Sprintf("the field %q of the route %q matched on no page: check its selector", name, label))
+			f.log.Warn(fmt.Sprintf("the field %q of the route %q matched on no page: check its selector and type", name, label))
 		}
 	}
 	for _, name := range unmatched(f.common) {
-		f.log.Warn(fmt.Sprintf("the field %q matched on no page: check its selector", name))
+		f.log.Warn(fmt.Sprintf("the field %q matched on no page: check its selector and type", name))
 	}
 }
 

@@ -38,9 +38,9 @@ func (s *Snapshot) noteMarkdown(content, without *selectors.Selector, text strin
 // A selection is the values of one selector. Its methods do nothing on nil.
 type selection struct {
 	query
-	// values has the base and value of each match. Links that repeat count once.
-	values   [][2]string
-	seen     map[[2]string]bool
+	// values has the base, value and parent of each match. Links that repeat count once.
+	values   []selectors.Match
+	seen     map[selectors.Match]bool
 	complete bool
 }
 
@@ -48,7 +48,7 @@ func (s *Snapshot) begin(q query) *selection {
 	if s == nil {
 		return nil
 	}
-	a := &selection{query: q, seen: map[[2]string]bool{}}
+	a := &selection{query: q, seen: map[selectors.Match]bool{}}
 	s.selections = append(s.selections, a)
 	return a
 }
@@ -57,7 +57,7 @@ func (a *selection) add(match selectors.Match) {
 	if a == nil {
 		return
 	}
-	value := [2]string{match.Base, match.Value}
+	value := selectors.Match{Base: match.Base, Value: match.Value, Parent: match.Parent}
 	if a.current || !a.seen[value] {
 		a.seen[value] = true
 		a.values = append(a.values, value)

@@ -57,7 +57,7 @@ func writeText(text *strings.Builder, n *html.Node) {
 	}
 }
 
-// blocks are the elements that part words, as in browser/js/select_match.js.
+// blocks are the elements that part words, as in the page script select_match.js.
 var blocks = strings.Fields(`address article aside blockquote br caption dd details div dl dt fieldset figcaption figure footer form
 	h1 h2 h3 h4 h5 h6 header hr legend li main nav ol option p pre section summary table td th tr ul`)
 
@@ -79,7 +79,24 @@ func writeSpacedText(text *strings.Builder, n *html.Node) {
 			writeSpacedText(text, child)
 			text.WriteByte(' ')
 		default:
+			if holdsCents(child, text.String()) {
+				text.WriteRune('\u2063')
+			}
 			writeSpacedText(text, child)
 		}
 	}
 }
+
+// holdsCents reports whether n has two digits, and follows a number at once or is raised after one.
+func holdsCents(n *html.Node, before string) bool {
+	if n.Data == "sup" {
+		before = strings.TrimRight(before, " \t\n\f\r\u00a0.,")
+	}
+	if before == "" || !isDigit(before[len(before)-1]) {
+		return false
+	}
+	own := Text(n)
+	return len(own) == 2 && isDigit(own[0]) && isDigit(own[1])
+}
+
+func isDigit(b byte) bool { return '0' <= b && b <= '9' }

@@ -146,10 +146,15 @@ func (p *Plan) parseXPath(source string) (*Step, error) {
 		return nil, err
 	}
 	step := &Step{Kind: XPathStep, XPath: source, Expr: expr, ScopedExpr: expr, String: expr.Type == xpath1.String}
-	if len(p.Steps) > 0 && strings.HasPrefix(source, "/") {
-		step.ScopedExpr, err = xpath1.Parse("."+source, MaxNesting)
+	if strings.HasPrefix(source, "/") {
+		// A first step has a scope only in a plan with Parents, and a lone / is valid without one.
+		if scoped, err := xpath1.Parse("."+source, MaxNesting); err == nil {
+			step.ScopedExpr = scoped
+		} else if len(p.Steps) > 0 {
+			return nil, err
+		}
 	}
-	return step, err
+	return step, nil
 }
 
 func unknownEngine(name string) error {

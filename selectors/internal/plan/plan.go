@@ -5,6 +5,8 @@ import "github.com/yoink-browser/yoink/selectors/internal/xpath1"
 // A Plan is a parsed selector. Its JSON is what the page script runs.
 type Plan struct {
 	Steps []*Step `json:"steps"`
+	// Parents, if it is set, gives the elements from each of which Steps start.
+	Parents *Plan `json:"parents,omitempty"`
 	// NeedsStyles is set if the answer depends on layout.
 	NeedsStyles bool `json:"-"`
 }

@@ -160,6 +160,7 @@ func (s *selection) collect(ctx context.Context) (int, error) {
 				Base, Encoding string
 				Count          int
 				Rows           [][4]string
+				Parents        []int
 			}
 			ask := t.Ask
 			if s.number == 0 {
@@ -171,8 +172,12 @@ func (s *selection) collect(ctx context.Context) (int, error) {
 			if total += found.Count; total > MaxMatches {
 				return ErrTooManyMatches
 			}
-			for _, row := range found.Rows {
-				matches = append(matches, selectors.Match{Value: row[0], Attribute: row[1], Text: row[2], Rel: row[3], Base: found.Base, Encoding: found.Encoding})
+			for i, row := range found.Rows {
+				match := selectors.Match{Value: row[0], Attribute: row[1], Text: row[2], Rel: row[3], Base: found.Base, Encoding: found.Encoding}
+				if i < len(found.Parents) {
+					match.Parent = found.Parents[i]
+				}
+				matches = append(matches, match)
 			}
 			return nil
 		})

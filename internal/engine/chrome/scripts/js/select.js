@@ -12,7 +12,7 @@
  *   | {kind: 'visible', visible?: boolean}
  *   | {kind: 'has', steps: SelectStep[]}} SelectStep
  */
-/** @typedef {{steps: SelectStep[]}} SelectPlan */
+/** @typedef {{steps: SelectStep[], parents?: SelectPlan}} SelectPlan */
 
 /**
  * What one call of selectNodes has learned about the document.
@@ -28,14 +28,30 @@
  * @param {SelectPlan} plan
  * @param {Document} doc
  * @param {(element: Element) => ShadowRoot|null} shadowOf
+ * @param {number[]} [parents] gets the number of each result's parent, for a plan that has parents
  * @returns {(Node|string)[]}
  */
-function selectNodes(plan, doc, shadowOf) {
+function selectNodes(plan, doc, shadowOf, parents = []) {
   selectOwnerTexts.clear();
   /** @type {Map<Node, ShadowRoot>|undefined} */
   let found;
   const shadows = () => (found ??= selectFindShadows(doc, shadowOf));
-  return selectChain({ doc, shadows, texts: new Map(), memos: new Map() }, plan.steps, doc);
+  return selectPlan({ doc, shadows, texts: new Map(), memos: new Map() }, plan, parents);
+}
+
+/**
+ * @param {SelectRun} run
+ * @param {SelectPlan} plan
+ * @param {number[]} parents
+ * @returns {(Node|string)[]}
+ */
+function selectPlan(run, plan, parents) {
+  if (!plan.parents) return selectChain(run, plan.steps, run.doc);
+  return selectPlan(run, plan.parents, []).flatMap((parent, i) => {
+    const found = plan.steps.length === 0 ? [parent] : typeof parent !== 'string' && selectIsElement(parent) ? selectChain(run, plan.steps, parent) : [];
+    found.forEach(() => parents.push(i));
+    return found;
+  });
 }
 
 /**

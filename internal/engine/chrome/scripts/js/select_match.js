@@ -80,11 +80,22 @@ function selectSpacedText(element) {
       if (selectBlocks.has(selectDOM.name(node))) {
         text += ' ';
         pending.push(' ');
-      }
+      } else if (selectHoldsCents(node, text)) text += '\u2063';
       for (const child of selectShownNodes(node).reverse()) pending.push(child);
     }
   }
   return text.replace(/\s+/g, ' ').trim();
+}
+
+/**
+ * Reports whether the element has two digits, and follows a number at once or is raised after one.
+ * @param {Element} element
+ * @param {string} before
+ */
+function selectHoldsCents(element, before) {
+  let end = before.length;
+  if (selectDOM.name(element) === 'sup') while (end > 0 && ' \t\n\f\r\u00a0.,'.includes(before[end - 1])) end--;
+  return /\d/.test(before[end - 1] ?? '') && /^\d\d$/.test(selectLinkText(element));
 }
 
 /**

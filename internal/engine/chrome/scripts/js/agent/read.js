@@ -72,6 +72,8 @@ agent.content = () => ({
   ]),
 });
 
+agent.mainText = () => ({ url: location.href, main: visibleTexts().main });
+
 /** The address that the tab had when each script and stylesheet was first seen. An app keeps them when it moves on. @type {WeakMap<Element, string>} */
 const firstSeenAt = new WeakMap();
 
@@ -127,14 +129,19 @@ let handedOver = { selection: 0, values: new Set() };
  * @param {number} most the limit on matches; with more, only their count is returned
  */
 agent.matches = (plan, attribute, selection, most) => {
-  let rows = selectNodes(plan, document, shadowOf).map((node) => matchOf(node, attribute)).filter((row) => row !== null);
+  /** @type {number[]} */
+  let parents = [];
+  const read = selectNodes(plan, document, shadowOf, parents).map((node) => matchOf(node, attribute));
+  let rows = read.filter((row) => row !== null);
   const count = rows.length;
   if (selection) {
     if (handedOver.selection !== selection) handedOver = { selection, values: new Set() };
     rows = rows.filter((row) => !handedOver.values.has(row[0]));
     for (const row of rows) handedOver.values.add(row[0]);
   }
-  return { base: document.baseURI, encoding: document.characterSet, count, rows: count > most ? [] : rows };
+  const given = new Set(parents.length > 0 ? rows : []);
+  parents = parents.filter((_, i) => read[i] && given.has(read[i]));
+  return { base: document.baseURI, encoding: document.characterSet, count, ...(count > most ? {} : { rows, parents }) };
 };
 
 /** @param {any} plan */
