@@ -1,6 +1,8 @@
 package maincontent
 
 import (
+	"strings"
+
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
@@ -31,7 +33,7 @@ func removeChrome(root, heading *box, discussion bool) bool {
 	remove := func(unwanted func(*box) bool, share float64) {
 		root.prune(func(b *box) bool {
 			switch {
-			case !unwanted(b) || b == heading || b.contains(main):
+			case !unwanted(b) || b.parent.is(atom.Tr) && b.inDataTable() || b == heading || b.contains(main):
 				return false
 			case b.contains(heading) && b.prose > max(passageLength, root.prose/10):
 				return false
@@ -51,7 +53,9 @@ func removeChrome(root, heading *box, discussion bool) bool {
 	if discussion = discussion || rest < 2*passageLength && comments > rest/2; !discussion {
 		remove(isComments, 1)
 	}
-	remove(func(b *box) bool { return isNamed(b, chromeWords) || isControl(b) }, nameShare)
+	remove(func(b *box) bool {
+		return isNamed(b, chromeWords) || isControl(b) || isNamed(b, signatureWords) && (discussion || !looksLikeCode(b))
+	}, nameShare)
 	// What is likely to be chrome is not, if all of it together is most of the page.
 	if proseIn(root, isLikelyChrome) <= nameShare*root.prose {
 		remove(isLikelyChrome, nameShare)
@@ -79,7 +83,25 @@ func isLandmark(b *box) bool {
 }
 
 func isNamed(b *box, words element.Vocabulary) bool {
-	return words.HasAny(b.names) && !b.inSentence() && !b.headsPassage() && element.Find(b.node, atom.Pre) == nil
+	return words.HasAny(b.names) && !b.inSentence() && !b.headsPassage() && element.Find(b.node, atom.Pre) == nil && !b.inDataTable()
+}
+
+// inDataTable reports whether b is a cell, or in one, of a table that has a row of headers. There a name such as
+// "sort" or "share" tells of the column.
+func (b *box) inDataTable() bool {
+	row := b.parent
+	for row != nil && !row.is(atom.Tr) {
+		row = row.parent
+	}
+	if row == nil || row.parent == nil || row.parent.parent == nil {
+		return false
+	}
+	first := element.Find(row.parent.parent.node, atom.Tr)
+	return first != nil && element.Find(first, atom.Th) != nil && element.Find(row.node, atom.Table, atom.P, atom.Blockquote) == nil
+}
+
+func looksLikeCode(b *box) bool {
+	return element.Find(b.node, atom.Code) != nil || strings.ContainsAny(element.Text(b.node), "(:<")
 }
 
 // headsPassage reports whether b is a heading that can be linked to, or that a paragraph follows.
@@ -116,11 +138,14 @@ func (b *box) inSentence() bool {
 	return !element.IsBlock(b.node) && (b.parent.own >= labelLength && b.text < 2*labelLength || b.parent.is(atom.Code))
 }
 
-// isControl knows forms and buttons. A button that unfolds something is its heading, and is kept.
+// isControl knows forms and buttons. A button that unfolds something or sorts a column is its heading, and is kept.
 func isControl(b *box) bool {
 	switch b.node.DataAtom {
 	case atom.Button:
 		unfolds := element.Has(b.node, "aria-expanded") || b.role() == "tab" || element.HeadingLevel(b.parent.node) > 0
+		if b.parent.is(atom.Th) || b.parent.parent != nil && b.parent.parent.is(atom.Th) {
+			return false
+		}
 		return b.parent.own == 0 && (!unfolds && b.text < labelLength || element.Has(b.node, "aria-haspopup"))
 	case atom.Form:
 		return b.prose < passageLength/3

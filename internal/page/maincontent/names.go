@@ -17,13 +17,15 @@ var (
 		footer masthead siteheader topbar toolbar sidebar tableofcontents prevnext editlink editthispage
 		cookie cookies consent gdpr modal popup dialog offcanvas tooltip hovercard
 		advert advertisement advertising newsletter sharedaddy related recommended recommendations upsell
-		byline bio authorbox authorinfo authorbio aboutauthor signature minicart noprint printonly nocontent`)
+		byline bio authorbox authorinfo authorbio aboutauthor minicart noprint printonly nocontent`)
 	// These are as often part of some other name, so they count only on an element with little prose.
 	likelyChromeWords = element.NewVocabulary(`toc nav navigation menu rail skip drawer dropdown ad ads sponsor sponsored promo
 		subscribe subscription signup login share sharing social trending popular readmore meta tags feedback
 		filter filters facet facets search sort cta copyright disclaimer disclosure`)
 	commentWords = element.NewVocabulary("comment comments commentlist disqus respond")
-	reviewWords  = element.NewVocabulary("reviews")
+	// In a manual, a signature is a function's.
+	signatureWords = element.NewVocabulary("signature")
+	reviewWords    = element.NewVocabulary("reviews")
 	// What goes with an article, and is no part of its text.
 	detailWords  = element.NewVocabulary("author date time timestamp published updated posted dateline credit credits category categories rating")
 	captionWords = element.NewVocabulary("caption")

@@ -107,6 +107,9 @@ func (f *flattener) copy(parent, n *html.Node, in *scope) {
 	case n.Type == html.DocumentNode:
 		f.copyChildren(parent, n, in)
 		return
+	case element.Has(n, "aria-label") && isIcon(n) && !f.without[n] && !element.Has(n, HiddenMark) && !element.Has(n, WithoutMark) && standsForCell(n):
+		parent.AppendChild(element.NewText(printable(element.Attr(n, "aria-label"))))
+		return
 	case n.Type != html.ElementNode || textless[n.Data] || f.without[n] || f.opts.Rendered && element.Has(n, WithoutMark):
 		return
 	case n.DataAtom == atom.Slot && in.host != nil && f.fillSlot(parent, n, in):
@@ -132,6 +135,10 @@ func (f *flattener) copy(parent, n *html.Node, in *scope) {
 	default:
 		f.copyChildren(twin, n, in)
 	}
+}
+
+func isIcon(n *html.Node) bool {
+	return n.DataAtom == atom.Svg || n.FirstChild == nil && (n.DataAtom == atom.I || n.DataAtom == atom.Span)
 }
 
 func isMark(a html.Attribute) bool { return strings.HasPrefix(a.Key, "data-yoink-") }

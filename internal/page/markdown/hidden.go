@@ -33,7 +33,7 @@ func (f *flattener) mark(twin, n *html.Node) {
 		}
 		hidden = style.hidden || !style.shown && hiddenByMarkup(n) || isClippedAway(n)
 	}
-	if n.DataAtom == atom.Noscript || (hidden && !f.unfolds(n) || offscreen(n)) && !f.aboveContent[n] {
+	if n.DataAtom == atom.Noscript || (hidden && !f.unfolds(n) && !offscreen(n) || offscreen(n) && !standsForCell(n)) && !f.aboveContent[n] {
 		f.hidden = append(f.hidden, twin)
 	}
 }
@@ -76,6 +76,22 @@ func offscreen(n *html.Node) bool {
 		if offscreenClasses[class] {
 			return true
 		}
+	}
+	return false
+}
+
+// standsForCell reports whether n labels an icon that is all that a table's cell shows, such as the tick in a list of features.
+func standsForCell(n *html.Node) bool {
+	const farthest = 3
+	cell := n.Parent
+	for range farthest {
+		if cell == nil {
+			break
+		}
+		if cell.DataAtom == atom.Td || cell.DataAtom == atom.Th {
+			return strings.TrimSpace(element.Text(cell)) == strings.TrimSpace(element.Text(n)) && element.Find(cell, atom.Img, atom.Button) == nil
+		}
+		cell = cell.Parent
 	}
 	return false
 }

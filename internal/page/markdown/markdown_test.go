@@ -44,6 +44,9 @@ func TestElements(t *testing.T) {
 		"list":        {`<ol start=3><li>a<li>b</ol>`, "3. a\n4. b"},
 		"run-on":      {`<span>Kettle</span><span>$5</span> <b>W</b><span>ord</span>`, "Kettle $5 **W**ord"},
 		"table":       {`<table><tr><th>a<th>b<tr><td rowspan=2><p>x|y<p>z<td><code>p|q</code><tr><td>2</table>`, "| a | b |\n| --- | --- |\n| x\\|y z | `p\\|q` |\n|  | 2 |"},
+		"scripts":     {`10<sup>6</sup> e<sup>x+1</sup> 1<sup>st</sup> H<sub>2</sub>O 10<sub>2</sub> a<sup><a href=/n>1</a></sup>`, "10^6 e^(x+1) 1st H2O 10_2 a[1](https://e.test/n)"},
+		"operator":    {`<a href=/o#and><code>&&</code></a> <a href=/o#or>??</a><a href=/guide/a#b>#</a>`, "[`&&`](https://e.test/o#and) [??](https://e.test/o#or)"},
+		"icon cells":  {`<table><tr><th>a<th>b<th>c<tr><td><svg aria-label=Yes></svg><td><b><i class=sr-only>No</i></b><td>x<i class=sr-only>y</i><svg aria-label=z></svg></table>`, "| a | b | c |\n| --- | --- | --- |\n| Yes | ***No*** | x |"},
 		"layout":      {`<table><tr><td><h1>a</h1><td>b</table>`, "# a\n\nb"},
 		"formula":     {`<span class=katex><math><mi>x</mi><annotation>x^2</annotation></math><span>x2</span></span>`, "`$x^2$`"},
 		"inline code": {"<code>a<b>*</b> &lt;i&gt;</code> snake_case", "`a* <i>` snake_case"},
@@ -109,6 +112,9 @@ func TestMainContent(t *testing.T) {
 		"listing": `<main><h1>KEEP</h1>` + strings.Repeat(`<div class=card><a href=/p>KEEP kettle</a><p>$5 KEEP</p><button>DROP</button></div>`, 9) + `</main>`,
 		"forum":   `<h1>KEEP</h1><p>KEEP: how long?</p>` + strings.Repeat(`<div class=comment><b class=author>KEEP</b><p>¶</div>`, 4),
 		"product": `<main><h1>KEEP</h1><p>$5 KEEP<p>¶<table><tr><th>Size<td>KEEP</table><div class=related-products>DROP</div></main>`,
+		"api":     `<main><h1>KEEP</h1><p>¶<h2>KEEP</h2><div class=tsd-signature>KEEP(port: number)</div><p>¶<p>¶<div class=signature>DROP</div></main>`,
+		"table": `<main><h1>KEEP</h1><p>¶<table><tr><th class=sort>KEEP<th><button>KEEP</button><th class=share>KEEP` +
+			`<tr><td class=comments>KEEP<td><span class=tags>KEEP</span><td class=share>KEEP</table></main>`,
 		"short":   `<p>KEEP</p>`,
 		"waiting": `<div style=display:none><p>KEEP ¶ ¶</p></div>`,
 	} {

@@ -50,6 +50,8 @@ func simplifyElement(n *html.Node, inHeading bool) {
 		}
 	case atom.A:
 		simplifyLink(n, inHeading)
+	case atom.Sup, atom.Sub:
+		markScript(n)
 	case atom.Table:
 		if isLayout(n) {
 			renameTableParts(n)
@@ -65,6 +67,33 @@ func simplifyElement(n *html.Node, inHeading bool) {
 	case !meaningful[n.Data] || n.DataAtom != atom.A && holdsBlock(n):
 		unwrap(n)
 	}
+}
+
+var ordinalEndings = element.NewVocabulary("st nd rd th e er re ème o a tm")
+
+// markScript writes a superscript as 10^6 and the subscript of a number as 10_2, which would else be read as 106 and 102.
+func markScript(n *html.Node) {
+	text := strings.TrimSpace(element.Text(n))
+	if n.PrevSibling == nil || !strings.ContainsFunc(text, isAlphanumeric) || ordinalEndings[strings.ToLower(text)] || element.Find(n, atom.A) != nil {
+		return
+	}
+	before := n.PrevSibling.Data
+	if n.PrevSibling.Type != html.TextNode {
+		before = element.Text(n.PrevSibling)
+	}
+	last, _ := utf8.DecodeLastRuneInString(before)
+	sign := "^"
+	if n.DataAtom == atom.Sub {
+		sign = "_"
+	}
+	if sign == "_" && !unicode.IsDigit(last) || !isAlphanumeric(last) && last != ')' {
+		return
+	}
+	if strings.ContainsFunc(strings.TrimLeft(text, "-−"), func(r rune) bool { return !isAlphanumeric(r) }) {
+		sign += "("
+		n.AppendChild(element.NewText(")"))
+	}
+	n.InsertBefore(element.NewText(sign), n.FirstChild)
 }
 
 func simplifyLink(a *html.Node, inHeading bool) {

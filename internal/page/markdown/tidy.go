@@ -54,6 +54,11 @@ func isPermalink(n *html.Node, words []string) bool {
 	}
 	text := strings.TrimSpace(element.Text(n))
 	if !strings.ContainsFunc(text, isAlphanumeric) {
+		// A manual may link an operator to its entry.
+		isOperator := strings.ContainsAny(text, "&|?=+-*/%!<>~") && !permalinkWords.HasAny(words) && !strings.HasPrefix(element.Attr(n, "href"), "#")
+		if isOperator || element.Find(n, atom.Code) != nil || n.Parent.DataAtom == atom.Code && text != "" {
+			return false
+		}
 		return element.Find(n, atom.Img) == nil || permalinkWords.HasAny(words)
 	}
 	return permalinkWords.HasAny(words) && (strings.EqualFold(text, "permalink") || strings.EqualFold(text, "link"))
