@@ -143,7 +143,7 @@ func (s *step) download(ctx context.Context, visit pageload.Visit, record *Recor
 	if body.Length > d.maxSize {
 		return nil, content.tooLarge()
 	}
-	name := filename.ForFile(url, extensionOf(response.Header, mediaType))
+	name := filename.ForFile(extract.Key(&extract.Request{URL: url}, false), extensionOf(response.Header, mediaType))
 	if err := d.store.Put(ctx, name, content); content.err != nil {
 		return nil, content.err
 	} else if err != nil {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -11,6 +12,7 @@ import (
 	"github.com/yoink-browser/yoink/filters"
 	"github.com/yoink-browser/yoink/internal/app/crawljob"
 	"github.com/yoink-browser/yoink/internal/app/output"
+	"github.com/yoink-browser/yoink/internal/app/target"
 	"github.com/yoink-browser/yoink/internal/app/usage"
 )
 
@@ -119,6 +121,10 @@ func (a *app) crawl(command *cobra.Command, args []string, f *crawlFlags) error 
 	if err := f.content.applyTo(&opts.Crawl, a, out); err != nil {
 		return err
 	}
+	out.KeepFragments = opts.Follow.KeepFragments
+	if (out.IsFolder() || out.Format() == "sitemap") && isUnpublishedFolder(opts) {
+		a.console.Log.Warn("without --base-url, a folder's pages get a loopback address that differs in each run")
+	}
 	closeEarlier, err := f.since.applyTo(command.Context(), &opts, out)
 	if err != nil {
 		return err
@@ -130,6 +136,10 @@ func (a *app) crawl(command *cobra.Command, args []string, f *crawlFlags) error 
 	}
 	defer work.Close()
 	return cmp.Or(work.Run(command.Context(), out), work.Close())
+}
+
+func isUnpublishedFolder(opts crawljob.Options) bool {
+	return opts.Follow.BaseURL == "" && slices.ContainsFunc(opts.Targets, func(t target.Target) bool { return t.Kind == target.Folder })
 }
 
 func (f *crawlFlags) jobOptions(a *app, flags *pflag.FlagSet, args []string) (opts crawljob.Options, err error) {

@@ -35,6 +35,9 @@ type Options struct {
 
 // A Destination is where results go, and in what format.
 type Destination struct {
+	// KeepFragments gives each fragment of a URL a file of its own in a folder.
+	KeepFragments bool
+
 	path, format string
 	layout       output.Layout
 	stored       bool
@@ -138,7 +141,7 @@ func (d *Destination) WriteRecords(ctx context.Context, use func(output.RecordWr
 			return usage.Errorf("-o: %w", err)
 		}
 		// The pages in hand are still written after a stop.
-		return errors.Join(write(output.NewMarkdownFolder(context.WithoutCancel(ctx), store)), store.Close())
+		return errors.Join(write(output.NewMarkdownFolder(context.WithoutCancel(ctx), store, d.KeepFragments)), store.Close())
 	}
 	return d.Write(ctx, func(w io.Writer) error {
 		out.Writer = w

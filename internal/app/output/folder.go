@@ -23,12 +23,16 @@ const indexName = "llms.txt"
 type markdownFolder struct {
 	ctx   context.Context
 	store filestore.Store
-	// index gathers llms.txt on disk, so that memory does not grow with the crawl. It is nil until the first page,
+	// index gathers the lines of llms.txt on disk, so that memory does not grow with the crawl. It is nil until the first page,
 	// so that a run that fails to start leaves the last one's as it was.
 	index *os.File
 	spool *scratch.Dir
-	// settled has the names of the files that were written, confirmed or removed. It is nil unless the records have a Change.
-	settled *diskmap.Map
+	// settled has a hash of each file that was written or confirmed, by its name, and removed for one that is no more.
+	// holders has the file of each final address. Both are nil until the first page.
+	settled, holders *diskmap.Map
+	// updates is set if the records have a Change.
+	updates       bool
+	keepFragments bool
 }
 
 // NewMarkdownFolder returns a writer that puts each page in a file of its own, named by package filename, and at Close lists
@@ -37,8 +41,8 @@ type markdownFolder struct {
 //
 // Records with a Change bring the folder up to date. A page that is gone loses its file. One that is unknown,
 // or has no record, keeps its file and its line in llms.txt.
-func NewMarkdownFolder(ctx context.Context, store filestore.Store) RecordWriter {
-	return &markdownFolder{ctx: ctx, store: store}
+func NewMarkdownFolder(ctx context.Context, store filestore.Store, keepFragments bool) RecordWriter {
+	return &markdownFolder{ctx: ctx, store: store, keepFragments: keepFragments}
 }
 
 func (f *markdownFolder) Write(r *crawl.Record) error {
@@ -46,22 +50,24 @@ func (f *markdownFolder) Write(r *crawl.Record) error {
 	if !hasFile && r.Change != crawl.ChangeGone {
 		return nil
 	}
-	page, err := markdownPage(r)
-	if err != nil {
+	if err := f.start(cmp.Or(weburl.Hostname(r.URL), "Pages")); err != nil {
 		return err
 	}
-	name := filename.ForPage(r.URL)
-	write := true
-	if r.Change != "" {
-		write, err = f.update(r, name, page)
+	switch f.updates = f.updates || r.Change != ""; r.Change {
+	case crawl.ChangeUnknown:
+		return nil
+	case crawl.ChangeGone:
+		return f.remove(filename.ForPage(f.addressOf(r.URL)))
 	}
-	if write && err == nil {
+	r, name, err := f.place(r)
+	if name == "" || err != nil {
+		return err
+	}
+	page, err := markdownPage(r)
+	if err == nil && (r.Change != crawl.ChangeSame || !f.holds(name, page)) {
 		err = f.store.Put(f.ctx, name, strings.NewReader(page))
 	}
 	if err != nil {
-		return err
-	}
-	if err := f.startIndex(cmp.Or(weburl.Hostname(r.URL), "Pages")); err != nil || r.Change == crawl.ChangeGone || r.Change == crawl.ChangeUnknown {
 		return err
 	}
 	entry := "- [" + inlineMarkdown(cmp.Or(strings.TrimSpace(r.Title), weburl.Mask(r.URL))) + "](" + name + ")"
@@ -72,15 +78,30 @@ func (f *markdownFolder) Write(r *crawl.Record) error {
 	return err
 }
 
-func (f *markdownFolder) startIndex(site string) (err error) {
+// holds reports whether a file is as it would be written. Leaving it alone keeps its time, which tools that sync go by.
+func (f *markdownFolder) holds(name, page string) bool {
+	file, err := f.store.Open(f.ctx, name)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	old, err := io.ReadAll(io.LimitReader(file, int64(len(page))+1))
+	return err == nil && string(old) == page
+}
+
+func (f *markdownFolder) start(site string) (err error) {
 	if f.index != nil {
 		return nil
 	}
 	if f.spool, err = scratch.New(); err != nil {
 		return err
 	}
-	if f.index, err = os.Create(filepath.Join(f.spool.Path, indexName)); err != nil {
-		f.spool.Remove()
+	for _, table := range []**diskmap.Map{&f.settled, &f.holders} {
+		if *table, err = diskmap.New(); err != nil {
+			return err
+		}
+	}
+	if f.index, err = os.Create(filepath.Join(f.spool.Path, "entries")); err != nil {
 		return err
 	}
 	_, err = fmt.Fprintf(f.index, "# %s\n\n## Pages\n\n", inlineMarkdown(site))
@@ -88,23 +109,19 @@ func (f *markdownFolder) startIndex(site string) (err error) {
 }
 
 func (f *markdownFolder) Close() error {
-	if f.settled != nil {
-		defer f.settled.Close()
+	for _, table := range []*diskmap.Map{f.settled, f.holders} {
+		if table != nil {
+			defer table.Close()
+		}
+	}
+	if f.spool != nil {
+		defer f.spool.Remove()
 	}
 	if f.index == nil {
 		return nil
 	}
-	defer f.spool.Remove()
 	defer f.index.Close()
-	if f.settled != nil {
-		if err := f.keepOldEntries(); err != nil {
-			return err
-		}
-	}
-	if _, err := f.index.Seek(0, io.SeekStart); err != nil {
-		return err
-	}
-	return f.store.Put(f.ctx, indexName, f.index)
+	return f.writeIndex()
 }
 
 func inlineMarkdown(text string) string { return markdown.Escape(Printable(text)) }

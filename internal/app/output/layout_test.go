@@ -2,8 +2,12 @@ package output
 
 import (
 	"encoding/csv"
+	"io/fs"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf16"
@@ -78,7 +82,7 @@ func openFolder(t *testing.T, folder string) RecordWriter {
 	store, err := filestore.Open(t.Context(), folder)
 	check(t, err)
 	t.Cleanup(func() { check(t, store.Close()) })
-	return NewMarkdownFolder(t.Context(), store)
+	return NewMarkdownFolder(t.Context(), store, false)
 }
 
 func TestMarkdownFolder(t *testing.T) {
@@ -101,6 +105,50 @@ func TestMarkdownFolder(t *testing.T) {
 	parts := strings.Split(string(page), "---\n")
 	check(t, yaml.Unmarshal([]byte(parts[1]), &front))
 	same(t, front.Title+front.Data["n"]+parts[2], title+"1\nText\n")
+}
+
+func TestAPageHasOneFileWhicheverLinksLeadToIt(t *testing.T) {
+	page := func(path, final, text string, change crawl.Change) *crawl.Record {
+		return &crawl.Record{URL: "https://e.test" + path, FinalURL: "https://e.test" + final, Markdown: text, Change: change}
+	}
+	nights := []struct {
+		records []*crawl.Record
+		want    string
+	}{
+		{[]*crawl.Record{
+			page("/a#intro", "/a#intro", "A", ""), page("/g?utm_source=x", "/g?utm_source=x", "G", ""), page("/t", "/t/", "T", ""), page("/t/", "/t/", "T", ""),
+			page("/old", "/old", "N", ""), page("/y", "/z", "Z", ""), page("/x", "/z", "Z", ""), page("/1", "/app", "1", ""), page("/2", "/app", "2", ""),
+		}, "1.md 2.md a.md g.md old.md t/index.md x.md"},
+		{[]*crawl.Record{
+			page("/a#setup", "/a#setup", "A2", crawl.ChangeChanged), page("/g", "/g", "", crawl.ChangeGone),
+			page("/old", "/new", "N", crawl.ChangeSame), page("/new", "/new", "N", crawl.ChangeNew),
+		}, "1.md 2.md a.md new.md t/index.md x.md"},
+	}
+	for seed := range uint64(8) {
+		folder := t.TempDir()
+		for _, night := range nights {
+			w := openFolder(t, folder)
+			for _, i := range rand.New(rand.NewPCG(seed, 1)).Perm(len(night.records)) {
+				check(t, w.Write(night.records[i]))
+			}
+			check(t, w.Close())
+			var files, listed []string
+			check(t, fs.WalkDir(os.DirFS(filepath.Join(folder, "e.test")), ".", func(name string, entry fs.DirEntry, err error) error {
+				if err == nil && !entry.IsDir() {
+					files = append(files, name)
+				}
+				return err
+			}))
+			index, err := os.ReadFile(filepath.Join(folder, "llms.txt"))
+			check(t, err)
+			for _, match := range regexp.MustCompile(`\(e.test/(.*)\)`).FindAllStringSubmatch(string(index), -1) {
+				listed = append(listed, match[1])
+			}
+			slices.Sort(listed)
+			same(t, strings.Join(files, " "), night.want)
+			same(t, strings.Join(listed, " "), night.want)
+		}
+	}
 }
 
 func TestMarkdownFolderFollowsNoLinkOut(t *testing.T) {

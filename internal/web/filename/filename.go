@@ -27,7 +27,9 @@ const (
 
 var (
 	extension = regexp.MustCompile(`^\.[a-z0-9]{1,10}$`)
-	device    = regexp.MustCompile(`^(con|prn|aux|nul|com\d|lpt\d)(\.|$)`)
+	// These end the address of a program, or a number such as 2301.12345, and say nothing of what comes back.
+	noExtension = regexp.MustCompile(`^\.(\d+(v\d+)?|php\d?|aspx?|as[hm]x|axd|jspx?|cgi|cfm|do|action)$`)
+	device      = regexp.MustCompile(`^(con|prn|aux|nul|com\d|lpt\d)(\.|$)`)
 )
 
 // ForPage returns the name of a page's Markdown file.
@@ -46,10 +48,12 @@ func ForFile(url, fallback string) string {
 	host, folders, last := split(url)
 	ending := path.Ext(last)
 	ext := strings.ToLower(ending)
-	if !extension.MatchString(ext) {
+	if !extension.MatchString(ext) || noExtension.MatchString(ext) {
 		if ending, ext = "", fallback; !extension.MatchString(ext) {
 			ext = ".bin"
 		}
+	} else if strings.HasSuffix(last, ".tar"+ending) {
+		ending, ext = ".tar"+ending, ".tar"+ext
 	}
 	folder, stem := folderOf(host, folders), slug(strings.TrimSuffix(last, ending))
 	if ext == ".md" {
