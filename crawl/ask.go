@@ -30,21 +30,39 @@ type Answer struct {
 }
 
 // Ask makes one request outside the queue, with the crawl's identity and at its rate. It makes no record and does not try again.
-// An address that the crawl's rules or opts refuse gives a *RedirectError. It may be called while Run is running.
-func (c *Crawler) Ask(ctx context.Context, request *extract.Request, opts AskOptions) (*Answer, error) {
-	visit, err := newStep(ctx, c, nil).visitOutsideQueue(ctx, request, opts)
+// An address that the crawl's rules or opts refuse gives a *RedirectError. It renews a lost login.
+// It may be called while Run is running, but not by a handler.
+func (c *Crawler) Ask(ctx context.Context, request *extract.Request, opts AskOptions) (answer *Answer, err error) {
+	s := newStep(ctx, c, nil)
+	visit, err := s.visitOutsideQueue(ctx, request, opts)
+	if err == nil {
+		err = s.login.begin(ctx, *c.options.Retries)
+	}
 	if err != nil {
 		return nil, err
 	}
-	response, err := c.loader.Ask(ctx, visit)
+	err = s.login.keep(ctx, func() (sign, error) {
+		answer = nil
+		record := &Record{URL: request.URL}
+		response, err := c.loader.Ask(ctx, visit)
+		if err == nil {
+			answer = &Answer{c.loader.Published(response.URL), response.Status, response.Header, response.Body}
+			record.FinalURL, record.StatusCode = answer.URL, answer.StatusCode
+		}
+		// Another site's 403 says nothing of this one's session.
+		if s.login == nil || weburl.Site(request.URL) != weburl.Site(s.login.at.landing) {
+			return noSign, err
+		}
+		return s.login.signOf(&findings{record: record}, err), err
+	})
 	if err != nil {
 		return nil, err
 	}
-	return &Answer{c.loader.Published(response.URL), response.Status, response.Header, response.Body}, nil
+	return answer, nil
 }
 
 // Visit returns the record of one page outside the queue, read by no shortcut. Its handler is called with a depth of 1,
-// and nothing is queued or stored. Its errors are a Scraper's. It may be called while Run is running.
+// and nothing is queued or stored. Its errors are a Scraper's. It may be called while Run is running, but not by a handler.
 func (c *Crawler) Visit(ctx context.Context, request *extract.Request) (*Record, error) {
 	s := newStep(ctx, c, nil)
 	s.downloads, s.options.Router.Failed = nil, nil

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 
@@ -18,8 +19,8 @@ const fullLoadsAtOnce = 4
 func anchorOf(url string) string {
 	fragment := weburl.Split(url).Fragment
 	name, _, _ := strings.Cut(strings.TrimPrefix(fragment, "#"), ":~:")
-	// With an equals sign, it is a setting that a script reads.
-	if isRoute(fragment) || strings.EqualFold(weburl.Unescape(name), "top") || strings.Contains(name, "=") {
+	// With an equals sign, it is a setting that a script reads. #0 and #_ are how a link is made to go nowhere.
+	if isRoute(fragment) || name == "0" || name == "_" || strings.EqualFold(weburl.Unescape(name), "top") || strings.Contains(name, "=") {
 		return ""
 	}
 	return name
@@ -52,6 +53,10 @@ func (c *Checker) confirmAnchorsOn(ctx context.Context, key string, urls []strin
 	if err != nil {
 		return err
 	}
+	differsByItself := sync.OnceValue(func() bool {
+		again, err := c.visit(ctx, c.withoutAnchor(crawled.URL), crawled.Label)
+		return err != nil || respondsToFragment(plain, again)
+	})
 	for _, url := range urls {
 		if !lacksAnchor(plain, url) || c.findings.has(anchorKey(key, url)) {
 			continue
@@ -70,6 +75,8 @@ func (c *Checker) confirmAnchorsOn(ctx context.Context, key string, urls []strin
 			c.findings.add(anchorKey(key, url), Problem{URL: url, Kind: Unverified, StatusCode: asked.Status, Detail: "its page is incomplete, and has no such anchor"})
 		case !respondsToFragment(plain, asked) || c.routes.turnsUnknown(plain, asked):
 			c.findings.add(anchorKey(key, url), Problem{URL: url, Kind: Anchor, StatusCode: asked.Status, Detail: "the page has no id or name " + weburl.Unescape(anchorOf(url))})
+		case differsByItself():
+			c.findings.add(anchorKey(key, url), Problem{URL: url, Kind: Unverified, StatusCode: asked.Status, Detail: "its page has no such anchor, and differs on each load, so it may be a route"})
 		}
 	}
 	return nil

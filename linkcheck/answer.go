@@ -28,7 +28,7 @@ type verdict struct {
 	Problem
 	// refused is set if the host asked for fewer requests, or let the time run out.
 	refused bool
-	// outage is set if the site itself was down.
+	// outage is set if the site itself was down, or the login was lost.
 	outage error
 }
 
@@ -44,6 +44,10 @@ func (c *Checker) request(ctx context.Context, method string, q question) reply 
 	request := &extract.Request{URL: q.url, Method: method, Headers: http.Header{}}
 	if q.isResource {
 		request.Headers.Set("Accept", "*/*")
+	}
+	// A site may refuse its images to other sites' pages.
+	if q.isResource && c.site.owns(q.url) && weburl.Site(q.url) == weburl.Site(q.source) {
+		request.Headers.Set("Referer", weburl.Origin(q.source)+"/")
 	}
 	// A start is asked for whatever the filter says.
 	filter := filters.Func(func(url string) bool { return url == q.url || c.wants(url) })
@@ -89,7 +93,9 @@ func (c *Checker) ask(ctx context.Context, q question) reply {
 func (c *Checker) answer(ctx context.Context, q question) (v verdict) {
 	r := c.ask(ctx, q)
 	v.Problem, v.refused = c.judge(q, r), fetch.IsThrottle(r.err) || errors.Is(r.err, crawl.ErrTimeout)
-	if q.failure == "" && c.site.owns(q.url) && fetch.MayBeOutage(r.err) && !fetch.IsThrottle(r.err) {
+	if errors.Is(r.err, crawl.ErrLoginFailed) {
+		v.Kind, v.Detail, v.refused, v.outage = Unverified, "the login was lost", true, r.err
+	} else if q.failure == "" && c.site.owns(q.url) && fetch.MayBeOutage(r.err) && !fetch.IsThrottle(r.err) {
 		if v.outage = c.outageAt(ctx, q.url); v.outage != nil {
 			v.Kind, v.Detail, v.refused = Unverified, "the site was down: "+v.Detail, true
 		}
@@ -131,6 +137,8 @@ func (c *Checker) judge(q question, r reply) Problem {
 		if problem = c.ofStatus(q.url, r.URL, r.StatusCode); fetch.IsThrottle(r.err) {
 			problem.Kind = Unverified
 		}
+	case r.err != nil && c.isReadersServer(q.url):
+		problem.Kind, problem.Detail = Unverified, "it is for a server on the reader's own machine"
 	case r.err != nil:
 		problem.Kind, problem.Detail = Unreachable, weburl.Mask(strings.TrimPrefix(cmp.Or(q.failure, r.err.Error()), scope.ErrNoRules.Error()+": "))
 	case q.failure != "":

@@ -18,6 +18,8 @@ const (
 type question struct {
 	url        string
 	isResource bool
+	// source is a page that shows the resource.
+	source string
 	// failure is the error that the crawl has met there, if it has.
 	failure string
 }

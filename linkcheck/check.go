@@ -62,6 +62,10 @@ func New(ctx context.Context, opts Options) (_ *Checker, err error) {
 	// The records of a plain crawl lack what a check needs, so neither resumes the other.
 	o.Job = maps.Collect(maps.All(o.Job))
 	o.Job["the command"] = "check"
+	// Other ports of the loopback address that serves a folder are no part of it.
+	if o.Folder != "" && o.BaseURL == "" && cmp.Or(o.Strategy, filters.SameHostname) == filters.SameHostname {
+		o.Strategy = filters.SameOrigin
+	}
 	c := &Checker{options: opts, site: site{strategy: cmp.Or(o.Strategy, filters.SameHostname), filter: o.Filter}}
 	c.recent, _ = lru.New[string, struct{}](10_000) // the size is positive
 	c.options.Crawl.Router = c.noting(o.Router)

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"slices"
@@ -42,22 +43,25 @@ func TestEveryKindOfResource(t *testing.T) {
 	image := Reply(200, "GIF89a", "Content-Type", "image/gif")
 	site := New(t, Pages{
 		"/": `<base href=/img/><img src=ok.gif srcset="ok.gif 1x, big.gif 2x"><picture><source srcset=wide.gif></picture><img data-src=lazy.gif src="data:,">
-			<img data-src="{width}.gif"><img src=""><img src="#"><img src=shell.gif><img src=mislabelled.gif>
-			<script src=/app.js></script><link rel=stylesheet href=/app.css><link rel=preconnect href=/nothing>` + Links("mailto:a@b.test", "tel:1", "javascript:void(0)", "/mail"),
-		"/img/ok.gif": image, "/img/shell.gif": "<!doctype html><p>App", "/img/mislabelled.gif": Reply(200, "GIF89a"), "/mail": Redirect("mailto:a@b.test"),
+			<img data-src="{width}.gif"><img data-src=12345><img src=ours.gif><img src=""><img src="#"><img src=shell.gif><img src=mislabelled.gif>
+			<script src=/app.js></script><link rel=stylesheet href=/app.css><link rel=preconnect href=/nothing>` + Links("mailto:a@b.test", "tel:1", "javascript:void(0)", "/mail", "/cdn-cgi/l/email-protection#0a"),
+		"/img/ours.gif": By(func(r *http.Request) any { return map[bool]any{true: image, false: Reply(403, "")}[r.Referer() != ""] }),
+		"/img/ok.gif":   image, "/img/shell.gif": "<!doctype html><p>App", "/img/mislabelled.gif": Reply(200, "GIF89a"), "/mail": Redirect("mailto:a@b.test"),
 	})
 	want(t, plain(site), site.URL, "status /app.css on /", "status /app.js on /", "status /img/big.gif on /", "status /img/lazy.gif on /",
 		"soft-404 /img/shell.gif on /", "status /img/wide.gif on /")
 }
 
 func TestAnchors(t *testing.T) {
+	var loads atomic.Int32
 	site := New(t, Pages{
 		"/": Links("/old#caf%C3%A9", "/a#café", "/a#100%25", "/a#named", "/a#TOP", "/a#", "/a#:~:text=tea", "/a#named:~:text=tea", "/a#tab=2", "/a#Named",
-			"/a.pdf#intro", "/gone#x", "#self"),
-		"/old": Redirect("/a"), "/a": `<meta charset=utf-8><p id=café><p id=100%25><a name=named></a>` + Links("#nowhere"),
+			"/a.pdf#intro", "/gone#x", "#self", "#0", "/live#gone"),
+		"/live": By(func(*http.Request) any { return strings.Repeat("tea ", int(loads.Add(1))) }),
+		"/old":  Redirect("/a"), "/a": `<meta charset=utf-8><p id=café><p id=100%25><a name=named></a>` + Links("#nowhere"),
 		"/a.pdf": Reply(200, "%PDF", "Content-Type", "application/pdf"),
 	})
-	want(t, plain(site), site.URL, "anchor /#self on /", "anchor /a#Named on /", "anchor /a#nowhere on /a", "status /gone on /")
+	want(t, plain(site), site.URL, "anchor /#self on /", "anchor /a#Named on /", "anchor /a#nowhere on /a", "status /gone on /", "unverified /live#gone on /")
 }
 
 func TestOtherSites(t *testing.T) {
@@ -132,13 +136,27 @@ func TestAResumedCheckKnowsTheEarlierPages(t *testing.T) {
 
 func TestAFolderOfPagesHasNoFallback(t *testing.T) {
 	dir := t.TempDir()
-	for name, text := range map[string]string{"index.html": "Home " + Links("about.html", "about/", "typo/", "/elsewhere"), "about.html": "About " + Links("index.html")} {
+	for name, text := range map[string]string{"index.html": "Home " + Links("about.html", "about/", "typo/", "/elsewhere"), "about.html": "About <img src=/a.gif>" + Links("index.html"), "a.gif": "GIF89a"} {
 		if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600); err != nil {
 			t.Fatal(err)
 		}
 	}
 	opts := linkcheck.Options{Crawl: crawl.Options{Folder: dir, BaseURL: "https://docs.test/v1/", Load: load.Options{Render: load.Never}}}
-	want(t, opts, "https://docs.test", "status /v1/typo/ on /v1/ /v1/index.html", "unverified /elsewhere on /v1/ /v1/index.html")
+	want(t, opts, "https://docs.test", "status /v1/typo/ on /v1/ /v1/index.html", "unverified /a.gif on /v1/about /v1/about.html", "unverified /elsewhere on /v1/ /v1/index.html")
+}
+
+func TestAFoldersLinkToItsReadersServerIsNoProblem(t *testing.T) {
+	dir, stopped := t.TempDir(), httptest.NewServer(nil)
+	stopped.Close()
+	if err := os.WriteFile(filepath.Join(dir, "index.html"), []byte(Links(stopped.URL+"/")), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	for noExternal, unverified := range map[bool]int{true: 0, false: 1} {
+		report, err := linkcheck.Run(t.Context(), linkcheck.Options{NoExternal: noExternal, Crawl: crawl.Options{Folder: dir, Retries: new(0), Load: load.Options{Render: load.Never}}})
+		if err != nil || len(report.Problems) > 0 || len(report.Unverified) != unverified {
+			t.Errorf("with NoExternal %t, got %+v and %v", noExternal, report, err)
+		}
+	}
 }
 
 func TestWhatAnUnknownRouteShows(t *testing.T) {

@@ -85,7 +85,7 @@ func (c *Checker) finishReport() error {
 		slices.Sort(problem.Sources)
 		problem.Sources = append([]string{}, slices.Compact(problem.Sources)...)
 		if c.isBesideFolder(problem.URL) {
-			problem.Kind, problem.Detail = Unverified, "it is outside the folder's Options.BaseURL"
+			problem.Kind, problem.Detail = Unverified, "it is outside the folder's Options.BaseURL: a link to one of the folder's files must start with "+c.folderPath()
 		}
 		if problem.Kind == Unverified {
 			c.report.Unverified = append(c.report.Unverified, *problem)

@@ -3,6 +3,7 @@ package linkcheck
 import (
 	"context"
 	"net/http"
+	"net/netip"
 	"slices"
 	"strings"
 
@@ -67,6 +68,17 @@ func isMostlyAlike(text, front string) bool {
 // isBesideFolder reports whether a URL is on the host where the folder is published, but no part of it.
 func (c *Checker) isBesideFolder(url string) bool {
 	baseURL := c.options.Crawl.BaseURL
-	prefix := strings.TrimSuffix(strings.TrimSuffix(weburl.Split(baseURL).Path, "index.html"), "/") + "/"
-	return baseURL != "" && weburl.Origin(url) == weburl.Origin(baseURL) && !strings.HasPrefix(weburl.Split(url).Path+"/", prefix)
+	return baseURL != "" && weburl.Origin(url) == weburl.Origin(baseURL) && !strings.HasPrefix(weburl.Split(url).Path+"/", c.folderPath())
+}
+
+// folderPath returns the path at which the folder is published, with both slashes.
+func (c *Checker) folderPath() string {
+	return strings.TrimSuffix(strings.TrimSuffix(weburl.Split(c.options.Crawl.BaseURL).Path, "index.html"), "/") + "/"
+}
+
+// isReadersServer reports whether a folder's link is to a server that its reader runs, as in "open localhost:3000".
+func (c *Checker) isReadersServer(url string) bool {
+	host := weburl.Hostname(url)
+	address, _ := netip.ParseAddr(strings.Trim(host, "[]")) // a name is no address
+	return c.options.Crawl.Folder != "" && !c.site.owns(url) && (host == "localhost" || address.IsLoopback() || address.IsUnspecified())
 }

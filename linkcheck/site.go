@@ -63,7 +63,10 @@ func silences(filter filters.Filter, url string) bool {
 	return reason != "" && reason != "domain"
 }
 
+// maskedAddress is where Cloudflare points a mailto: link, until its script has put that back.
+const maskedAddress = "/cdn-cgi/l/email-protection"
+
 // wants reports whether a URL is to be checked.
 func (c *Checker) wants(url string) bool {
-	return !silences(c.site.filter, url) && (!c.options.NoExternal || c.site.owns(url))
+	return weburl.Split(url).Path != maskedAddress && !silences(c.site.filter, url) && (!c.options.NoExternal || c.site.owns(url))
 }

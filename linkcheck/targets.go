@@ -34,7 +34,7 @@ func (c *Checker) take(ctx context.Context, record *crawl.Record) error {
 		if isNew, err := c.addTarget(url); err != nil {
 			return err
 		} else if isNew && (isResource || !c.site.owns(url) && !c.site.strategy.Allows(p.FinalURL, url)) {
-			c.asker.add(ctx, question{url: c.withoutAnchor(url), isResource: isResource})
+			c.asker.add(ctx, question{url: c.withoutAnchor(url), isResource: isResource, source: c.withoutAnchor(p.FinalURL)})
 		}
 	}
 	return nil
@@ -48,6 +48,10 @@ func (c *Checker) addTarget(url string) (bool, error) {
 	isNew, err := c.targets.Add(url, nil)
 	if isNew {
 		c.report.Links++
+	}
+	// The folder answers for such a URL, though its host will not.
+	if isNew && c.isBesideFolder(url) {
+		c.findings.add(c.keyOf(url), Problem{URL: c.withoutAnchor(url), Kind: Unverified})
 	}
 	return isNew, err
 }

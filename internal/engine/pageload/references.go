@@ -95,8 +95,9 @@ func (w writtenValues) URL() string { return w.frame.URL }
 func (w writtenValues) Matches(context.Context, *selectors.Selector, string) iter.Seq2[selectors.Match, error] {
 	return func(yield func(selectors.Match, error) bool) {
 		for _, attribute := range w.attributes {
-			// A fragment is a placeholder, and braces are a template that a script fills in.
-			if value := attribute[1]; strings.HasPrefix(value, "#") || strings.Contains(value, "{") {
+			// A fragment is a placeholder. A script fills in a template with braces, and makes an address of a bare id.
+			value := attribute[1]
+			if isID := attribute[0] == "data-src" && !strings.ContainsAny(value, "/."); isID || strings.HasPrefix(value, "#") || strings.Contains(value, "{") {
 				continue
 			}
 			if !yield(selectors.Match{Attribute: attribute[0], Value: attribute[1], Base: w.frame.Base, Encoding: w.frame.Encoding}, nil) {
