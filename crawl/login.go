@@ -41,6 +41,8 @@ type loginForm struct {
 	url    string
 	steps  []live.Step
 	until  *selectors.Selector
+	// proof is until, or only its visible matches if the page with the form has it too.
+	proof *selectors.Selector
 }
 
 func (l *Login) compile(loader *pageload.Loader) (*loginForm, error) {
@@ -58,6 +60,7 @@ func (l *Login) compile(loader *pageload.Loader) (*loginForm, error) {
 	if form.until, err = selectors.Parse(l.Until); err != nil {
 		return nil, fmt.Errorf("until: %w", err)
 	}
+	form.proof = form.until
 	if form.steps, err = compileSteps(l.Steps); err != nil {
 		return nil, err
 	}
@@ -112,7 +115,7 @@ func (f *loginForm) signIn(ctx context.Context) (at loginPages, err error) {
 
 func (f *loginForm) isPastForm(ctx context.Context, page *pageload.Page) bool {
 	// If the page can't be read, the steps say so.
-	if signedIn, _ := page.Has(ctx, f.until); !signedIn {
+	if signedIn, _ := page.Has(ctx, f.proof); !signedIn {
 		return false
 	}
 	first := f.steps[0].Selector
@@ -127,6 +130,16 @@ func (f *loginForm) fillIn(ctx context.Context, page *pageload.Page) error {
 	if status := page.Response().Status; status == http.StatusNotFound || !page.IsHTML() {
 		return fmt.Errorf("there is no page at its url (HTTP %d)", status)
 	}
+	// An app may keep the element in the page, and hide it from a visitor who is signed out.
+	if there, _ := page.Has(ctx, f.until); there {
+		visible, err := selectors.Parse(f.until.String() + " >> visible=true")
+		if err != nil {
+			return err
+		}
+		if shown, _ := page.Has(ctx, visible); !shown {
+			f.proof = visible
+		}
+	}
 	if err := page.Perform(ctx); err != nil {
 		return err
 	}
@@ -134,7 +147,7 @@ func (f *loginForm) fillIn(ctx context.Context, page *pageload.Page) error {
 	if page.HasSignInForm(ctx) {
 		wait = min(wait, refusalWait)
 	}
-	err := page.Do(ctx, live.Step{Name: "until " + f.until.String(), Action: live.WaitFor, Selector: f.until, Timeout: wait})
+	err := page.Do(ctx, live.Step{Name: "until " + f.until.String(), Action: live.WaitFor, Selector: f.proof, Timeout: wait})
 	if err != nil && page.HasSignInForm(ctx) {
 		return fmt.Errorf("%w, and the page still asks for a password: check the user name and password", err)
 	} else if err != nil {
@@ -151,7 +164,7 @@ func (f *loginForm) holds(ctx context.Context, landing string) (holds bool, err 
 			return err
 		}
 		defer page.Close()
-		if holds, err = page.Has(ctx, f.until); err == nil && !holds {
+		if holds, err = page.Has(ctx, f.proof); err == nil && !holds {
 			return page.Fault()
 		}
 		return err
@@ -175,10 +188,17 @@ func (e secretlessError) Unwrap() error { return e.cause }
 var urlQuery = regexp.MustCompile(`(https?://[^\s?]*)\?\S*`)
 
 // shortestSecret keeps a value such as "on" from being blanked out of ordinary words.
-const shortestSecret = 5
+// shortestToken does the same for the parts of a path, such as "login".
+const shortestSecret, shortestToken = 5, 8
 
 func (f *loginForm) withoutSecrets(err error) error {
 	message := weburl.Mask(urlQuery.ReplaceAllString(err.Error(), "$1"))
+	// The login's own address may be a link with a token in it.
+	for part := range strings.SplitSeq(weburl.Split(f.url).Path+weburl.Split(f.url).Fragment, "/") {
+		if len(part) >= shortestToken {
+			message = strings.ReplaceAll(message, part, "***")
+		}
+	}
 	for _, step := range f.steps {
 		if step.Action == live.Fill && len(step.Text) >= shortestSecret {
 			for _, spelling := range slices.Compact([]string{step.Text, url.PathEscape(step.Text), url.QueryEscape(step.Text)}) {

@@ -7,8 +7,11 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
+	"github.com/yoink-browser/yoink/browser"
 	"github.com/yoink-browser/yoink/crawl"
+	"github.com/yoink-browser/yoink/extract"
 	. "github.com/yoink-browser/yoink/internal/testsite"
 	"github.com/yoink-browser/yoink/load"
 )
@@ -144,6 +147,51 @@ func TestARefusedPasswordIsTriedOnce(t *testing.T) {
 			equal(t, "logins", d.tries, sessions+1)
 		})
 	}
+}
+
+func TestAHiddenMarkerIsNoLogin(t *testing.T) {
+	t.Parallel()
+	site := New(t, Pages{"*": App(`<b id=me hidden>Ann</b><input type=password><button onclick="me.hidden = this.previousSibling.value !== 'right'">Go</button>`, "")})
+	for given, works := range map[string]bool{"right": true, "wrong": false} {
+		login := &crawl.Login{URL: site.URL + "/login", Until: "#me", Steps: []crawl.Step{{Fill: "input", With: given}, {Click: "button"}}}
+		equal(t, "the "+given+" password fails", errors.Is(signInOnly(t, site, login), crawl.ErrLoginFailed), !works)
+	}
+}
+
+func TestATokenInTheLoginsPathIsNotShown(t *testing.T) {
+	t.Parallel()
+	site := New(t, Pages{"*": "<button>Go</button>"})
+	err := signInOnly(t, site, &crawl.Login{URL: site.URL + "/magic/7f3a9c0de1", Until: "#me", Steps: []crawl.Step{{Click: "button"}}})
+	if !errors.Is(err, crawl.ErrLoginFailed) || strings.Contains(err.Error(), "7f3a") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func signInOnly(t *testing.T, site *Site, login *crawl.Login) error {
+	scraper, err := crawl.NewScraper(t.Context(), crawl.Options{Login: login, Load: load.Options{Browser: browser.Options{Timeout: 8 * time.Second}}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer scraper.Close()
+	_, err = scraper.Scrape(t.Context(), &extract.Request{URL: site.URL})
+	return err
+}
+
+func TestAskRenewsALostSession(t *testing.T) {
+	t.Parallel()
+	d := &doorman{lasts: 3, mostSessions: 9}
+	site, login := membersSite(t, d, Pages{"*": "<b id=me>Ann</b>"})
+	crawler, err := crawl.New(t.Context(), crawl.Options{StartURLs: []string{site.URL}, Login: login, IgnoreRobots: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer crawler.Close()
+	for _, path := range Numbered("/img/", 6) {
+		if answer, err := crawler.Ask(t.Context(), &extract.Request{URL: site.URL + path}, crawl.AskOptions{}); err != nil || answer.URL != site.URL+path {
+			t.Errorf("%s: got %+v, %v", path, answer, err)
+		}
+	}
+	equal(t, "logins", d.tries, 2)
 }
 
 // These sites show no form when the session is lost.
