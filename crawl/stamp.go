@@ -29,8 +29,12 @@ func (p *Page) stamp(ctx context.Context) error {
 		record.ContentHash = hashOf(record.ETag, record.LastModified, header.Get("Content-Length"))
 		return err
 	}
-	record.ContentHash = hashOf(record.Title, record.Data, read.Main)
-	if p.step.earlier != nil {
+	framed, framesErr := p.loaded.FramedText(ctx)
+	if framesErr != nil {
+		return framesErr
+	}
+	record.ContentHash = hashOf(record.Title, record.Data, read.Main+framed)
+	if p.step.earlier != nil && framed == "" {
 		if main, similar := p.loaded.PlainMain(read); similar {
 			p.out.plainHash = hashOf(record.Title, record.Data, main)
 		}

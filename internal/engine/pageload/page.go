@@ -147,6 +147,15 @@ func (p *Page) Content(ctx context.Context) (read content.Content, err error) {
 	return read, nil
 }
 
+// FramedText is live.Page's.
+func (p *Page) FramedText(ctx context.Context) (string, error) {
+	if p.live == nil {
+		return "", nil
+	}
+	text, err := p.live.FramedText(ctx)
+	return text, p.note(err)
+}
+
 func (p *Page) HTML(ctx context.Context) (string, error) {
 	if p.live != nil {
 		markup, err := p.live.HTML(ctx)
