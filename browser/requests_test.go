@@ -63,3 +63,14 @@ func TestTheBrowserStartsUnderALongTemporaryFolder(t *testing.T) {
 	t.Setenv("TMPDIR", long)
 	wantLinks(t, start(t, browser.Options{}), New(t, Pages{"/": Links("/a")}), "/a")
 }
+
+// The page has what React leaves on its nodes, and links to the timers in the order in which they ran.
+func TestReactsHoldOnARenderIsCutShortAndNoOtherTimer(t *testing.T) {
+	t.Parallel()
+	wantLinks(t, shared, New(t, Pages{"/": App("<div id=app></div>", `const root = {}, order = [];
+		document._reactListening1 = true;
+		app.__reactContainer$1 = {stateNode: root};
+		setTimeout(() => link("/" + [...order, "last"].join("-")), 500);
+		setTimeout(() => order.push("own"), 400);
+		root.timeoutHandle = setTimeout(() => order.push("react"), 450)`)}), "/react-own-last")
+}

@@ -22,7 +22,7 @@ var scriptFiles embed.FS
 const AgentWorld = "yoink"
 
 var (
-	pageSource  = bundle("page/hooks", "page/timers", "page/background", "page/animations", "page/requests", "page/routers", "page/document", "page/clicks", "page/start")
+	pageSource  = bundle("page/hooks", "page/timers", "page/suspense", "page/background", "page/animations", "page/requests", "page/routers", "page/document", "page/clicks", "page/start")
 	agentSource = bundle("select*", "agent/work", "agent/view", "agent/early", "agent/frames", "agent/settle", "agent/read", "agent/tree", "agent/move")
 	// Reach is the bundle that scrolls, clicks and outlines.
 	Reach = `"use strict";` + bundle("reach/*")

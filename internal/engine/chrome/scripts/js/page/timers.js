@@ -71,8 +71,10 @@ function hookTimers() {
     /** @type {number} */
     const handle = apply(native, self, args);
     if (typeof callback !== "function") nativeSetTimeout(() => (tell("fire"), finish(family + handle)), args[1]);
-    else if (family === "t") actions[id] = () => apply(args[0], window, apply(nativeSlice, args, [2]));
-    else if (family === "f") frames[handle] = args[0];
+    else if (family === "t") {
+      actions[id] = () => apply(args[0], window, apply(nativeSlice, args, [2]));
+      releaseIfReactHolds(handle, args[1], () => actions[id]?.());
+    } else if (family === "f") frames[handle] = args[0];
     else nativeSetTimeout(() => endings[family + handle] && (nativeCancelIdle(handle), args[0](idleDeadline())), IDLE_PERIOD_MS);
     endings[family + handle] = () => (family === "f" ? delete frames[handle] : delete actions[id], end());
     return handle;
