@@ -12,6 +12,9 @@ import (
 // sparePause follows a failure to make a spare, which may take up to spareTimeout.
 const sparePause, spareTimeout = 200 * time.Millisecond, time.Minute
 
+// linger keeps a process that loads images for the next screenshot.
+const linger = 2 * time.Minute
+
 // spares offers browser contexts that no visitor has had, each with a tab that is ready for its first page.
 type spares struct {
 	// identity is the one that they are made with.
@@ -33,6 +36,7 @@ func (b *Browser) KeepSpares(ctx context.Context, n int) error {
 	}
 	s := &spares{b.config.Identity, make(chan *spare)}
 	b.spares.Store(s)
+	b.processes.Linger.Store(int64(linger))
 	for range n {
 		go b.supply(s, first)
 		first = nil
@@ -41,7 +45,13 @@ func (b *Browser) KeepSpares(ctx context.Context, n int) error {
 }
 
 // UseSparesOf lets this Browser take the spares that shared keeps, if it keeps any.
-func (b *Browser) UseSparesOf(shared *Browser) { b.spares.Store(shared.spares.Load()) }
+func (b *Browser) UseSparesOf(shared *Browser) {
+	if s := shared.spares.Load(); s != nil {
+		b.spares.Store(s)
+		// Its tabs accept any certificate by themselves. Only a service worker would need a process that does.
+		b.needs.Insecure = false
+	}
+}
 
 // supply offers one spare after another, starting with next unless that is nil.
 func (b *Browser) supply(s *spares, next *spare) {

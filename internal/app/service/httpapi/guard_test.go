@@ -114,3 +114,15 @@ func TestRequestsShareNothingInChromium(t *testing.T) {
 		t.Errorf("the other site got %v, and the cached file %d requests", hits, len(site.Hits("/cached")))
 	}
 }
+
+func TestOnlyTheRequestThatAsksSkipsCertificatesInChromium(t *testing.T) {
+	t.Parallel()
+	secure := NewTLS(t, Pages{"/data": Reply(200, "trusted", "Access-Control-Allow-Origin", "*")})
+	site := New(t, Pages{"/": App("<main></main>", fmt.Sprintf(`fetch(%q).then((r) => r.text(), () => "refused").then((text) => document.querySelector("main").append(text))`, secure.URL+"/data"))})
+	s := start(t, setup{public: []*Site{site, secure}, warm: true})
+	for _, skips := range []bool{true, false, true, false} {
+		if doc := s.scrape(site.URL, fmt.Sprintf(`, "skipTlsVerification": %t`, skips)); (*doc.Markdown == "trusted") != skips {
+			t.Errorf("with skipTlsVerification %t, got %q", skips, *doc.Markdown)
+		}
+	}
+}

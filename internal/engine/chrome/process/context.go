@@ -56,6 +56,10 @@ func (m *Manager) NewContext(ctx, life context.Context, needs Needs, id *identit
 		}
 		end()
 		c.dispose()
+		if linger := time.Duration(m.Linger.Load()); linger > 0 && needs != (Needs{}) {
+			closeTabs()
+			_ = Pause(m.life, linger) // Close cuts it short
+		}
 		p.leave()
 		closeTabs()
 	})

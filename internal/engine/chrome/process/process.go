@@ -64,6 +64,8 @@ type Manager struct {
 	end      context.CancelFunc
 	running  sync.WaitGroup
 	restarts atomic.Int32
+	// Linger is how long a process with special Needs outlives its last visitor, in nanoseconds.
+	Linger atomic.Int64
 
 	mu      sync.Mutex
 	current map[Needs]*process
@@ -98,6 +100,8 @@ type process struct {
 
 	mu               sync.Mutex
 	contexts, opened int
+	// unneeded is set if it was stopped in good health, for lack of visitors.
+	unneeded atomic.Bool
 }
 
 // join counts a new context in a running process. The caller holds m.mu. fresh is set if the process is new.
@@ -111,7 +115,7 @@ func (m *Manager) join(ctx context.Context, needs Needs, id *identity.Identity, 
 		return p, false, nil
 	}
 	if p, err = m.start(ctx, switches(m.Options, needs, id.UserAgent, proxy)); err == nil {
-		if m.current[needs] != nil {
+		if old := m.current[needs]; old != nil && !old.unneeded.Load() {
 			m.restarts.Add(1)
 		}
 		m.current[needs] = p
@@ -180,6 +184,7 @@ func (p *process) leave() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.contexts--; p.contexts == 0 {
+		p.unneeded.Store(p.ctx.Err() == nil && p.opened < pagesPerProcess)
 		p.stop()
 	}
 }

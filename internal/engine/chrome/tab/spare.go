@@ -8,6 +8,7 @@ import (
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
+	"github.com/chromedp/cdproto/security"
 	"github.com/chromedp/cdproto/target"
 
 	"github.com/yoink-browser/yoink/internal/web/identity"
@@ -46,13 +47,18 @@ func (g *Group) OpenSpare(ctx context.Context) (*Tab, error) {
 	return t, nil
 }
 
-// Assign gives a spare tab's group to a visitor. Its identity may differ from the group's only in headers and cookies.
+// Assign gives a spare tab's group to a visitor. Its identity may differ from the group's only in headers, cookies and Insecure.
 func (t *Tab) Assign(ctx context.Context, id *identity.Identity) error {
 	g := t.group
 	t.mu.Lock()
 	g.settings.Identity, g.cookies.jar = id, id.Jar.Watch()
 	t.mu.Unlock()
 	context.AfterFunc(g.Life, g.cookies.jar.Stop)
+	if id.Insecure {
+		if err := send(ctx, t.root, security.SetIgnoreCertificateErrors, security.SetIgnoreCertificateErrorsParams{Ignore: true}); err != nil {
+			return err
+		}
+	}
 	if !t.interceptsAll() {
 		return nil
 	}
