@@ -4,7 +4,6 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/yoink-browser/yoink/filters"
 	"github.com/yoink-browser/yoink/internal/app/checkjob"
 	"github.com/yoink-browser/yoink/internal/app/destination"
 	"github.com/yoink-browser/yoink/internal/app/output"
@@ -57,10 +56,6 @@ func (a *app) check(command *cobra.Command, args []string, f *checkFlags) error 
 	}
 	if err := f.content.applyTo(&opts.Crawl, a, out); err != nil {
 		return err
-	}
-	// Other ports of the loopback address that serves a folder are no part of it.
-	if isUnpublishedFolder(opts) && opts.Follow.Strategy == string(filters.SameHostname) {
-		opts.Follow.Strategy = string(filters.SameOrigin)
 	}
 	return checkjob.Run(ctx, checkjob.Options{Options: opts, NoExternal: f.noExternal}, out, html, a.console)
 }

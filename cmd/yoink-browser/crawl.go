@@ -122,7 +122,8 @@ func (a *app) crawl(command *cobra.Command, args []string, f *crawlFlags) error 
 		return err
 	}
 	out.KeepFragments = opts.Follow.KeepFragments
-	if (out.IsFolder() || out.Format() == "sitemap") && isUnpublishedFolder(opts) {
+	isFolder := func(t target.Target) bool { return t.Kind == target.Folder }
+	if (out.IsFolder() || out.Format() == "sitemap") && opts.Follow.BaseURL == "" && slices.ContainsFunc(opts.Targets, isFolder) {
 		a.console.Log.Warn("without --base-url, a folder's pages get a loopback address that differs in each run")
 	}
 	closeEarlier, err := f.since.applyTo(command.Context(), &opts, out)
@@ -136,10 +137,6 @@ func (a *app) crawl(command *cobra.Command, args []string, f *crawlFlags) error 
 	}
 	defer work.Close()
 	return cmp.Or(work.Run(command.Context(), out), work.Close())
-}
-
-func isUnpublishedFolder(opts crawljob.Options) bool {
-	return opts.Follow.BaseURL == "" && slices.ContainsFunc(opts.Targets, func(t target.Target) bool { return t.Kind == target.Folder })
 }
 
 func (f *crawlFlags) jobOptions(a *app, flags *pflag.FlagSet, args []string) (opts crawljob.Options, err error) {
