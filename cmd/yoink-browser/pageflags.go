@@ -53,7 +53,7 @@ func (f *pageFlags) defineSecrets(command *cobra.Command) {
 
 func (f *pageFlags) defineProxy(command *cobra.Command) {
 	inGroup(command, "Identity", func(flags *pflag.FlagSet) {
-		flags.Var((*proxyList)(&f.browser.Identity), "proxy", "the `URL` of an http, https or socks5 proxy, with any user and password; with several, each host keeps one (repeatable)")
+		flags.Var(&proxyList{identity: &f.browser.Identity}, "proxy", "the `URL` of an http, https or socks5 proxy, with any user and password; with several, each host keeps one (repeatable)")
 	})
 }
 

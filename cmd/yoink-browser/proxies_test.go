@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"net"
@@ -135,4 +136,47 @@ func TestAWrongProxyPasswordEndsTheRun(t *testing.T) {
 		}
 	}
 	call(t, "crawl", "http://a.test", proxy.flag("")).want(t, exitFailed, "asks for a login")
+}
+
+// serveTCP calls talk for each connection, and keeps that open until its client or the test ends.
+func serveTCP(t *testing.T, talk func(net.Conn)) string {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	must(t, err)
+	t.Cleanup(func() { _ = listener.Close() })
+	go func() {
+		for client, err := listener.Accept(); err == nil; client, err = listener.Accept() {
+			context.AfterFunc(t.Context(), func() { _ = client.Close() })
+			go talk(client)
+		}
+	}()
+	return listener.Addr().String()
+}
+
+func TestAHostMovesOffASilentProxy(t *testing.T) {
+	pages := Pages{"*": "page"}
+	good, silent := newProxy(t, New(t, pages), NewTLS(t, pages)), serveTCP(t, func(net.Conn) {})
+	for _, c := range [][]string{{"http://", "http://a.test", "never"}, {"http://", "https://a.test", "never"}, {"socks5://", "http://a.test", "never"}, {"http://", "http://a.test", "always"}, {"http://", "https://a.test", "always"}} {
+		t.Run(strings.Join(c, " "), func(t *testing.T) {
+			t.Parallel()
+			call(t, "scrape", c[1], "--render", c[2], "--insecure", "--timeout=3s", "--retries=4", "--proxy", c[0]+silent, good.flag(proxyLogin)).want(t, 0, "the proxy "+silent+" does not answer")
+		})
+	}
+}
+
+func TestAHostsNameIsNoProxyFault(t *testing.T) {
+	unreachable := serveTCP(t, func(client net.Conn) {
+		// No login is needed, and the host can't be reached.
+		_, _ = client.Write([]byte{5, 0, 5, 4, 0, 1, 0, 0, 0, 0, 0, 0})
+	})
+	got := call(t, "scrape", "http://authentication.test", "--render=never", "--retries=0", "--proxy", "socks5://"+unreachable).want(t, exitFailed, "host unreachable")
+	if strings.Contains(got.stderr, "login") {
+		t.Error(got.stderr)
+	}
+}
+
+func TestAnEmptyProxyIsWarnedOf(t *testing.T) {
+	site := New(t, Pages{"*": Links("/a")})
+	proxy := newProxy(t, site, site)
+	call(t, "extract", site.URL, "--render=never", proxy.flag(proxyLogin), "--proxy=").want(t, 0, "requests go direct")
+	call(t, "extract", "http://a.test", "--render=never", "--proxy=", proxy.flag(proxyLogin)).want(t, 0, "only those after it")
 }

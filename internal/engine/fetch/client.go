@@ -52,6 +52,9 @@ func NewClient(id *identity.Identity, timeout time.Duration) *Client {
 			return cmp.Or(err, CheckPublic(target.Addr()))
 		}
 	}
+	if id.Proxies != nil {
+		id.Proxies.SetTimeout(timeout)
+	}
 	return &Client{id, timeout, newTransport(id, &net.Dialer{Timeout: time.Minute}), newTransport(id, guarded)}
 }
 
@@ -203,6 +206,9 @@ func (c *Client) send(ctx context.Context, hop Request) (*http.Response, error) 
 var sloppyServer = regexp.MustCompile(`tls: |malformed |invalid (header|response|byte in chunk)|bad Content-Length|transfer encoding|chunked (encoding|line)|multiple Content-Length|PROTOCOL_ERROR|headers exceeded`)
 
 func explain(ctx context.Context, err error) error {
+	if errors.Is(err, proxy.ErrSilent) && errors.Is(context.Cause(ctx), ErrTimeout) {
+		return &NetworkError{fmt.Errorf("%w in the time given (%w)", err, ErrTimeout)}
+	}
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}

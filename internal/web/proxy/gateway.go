@@ -46,7 +46,7 @@ func (p *Pool) ServeGateway(life context.Context, insecure bool) (string, error)
 
 func (p *Pool) serveTunnel(life context.Context, w http.ResponseWriter, r *http.Request, insecure bool) {
 	var site net.Conn
-	err := p.use(r.URL.Hostname(), true, func(u *upstream) (err error) {
+	err := p.use(r.Context(), r.URL.Hostname(), true, func(u *upstream) (err error) {
 		site, err = u.tunnel(r.Context(), r.URL.Host, insecure)
 		return err
 	})

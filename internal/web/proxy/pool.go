@@ -2,6 +2,7 @@
 package proxy
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -28,6 +29,7 @@ type Pool struct {
 
 	proxies []*upstream
 	refusal atomic.Pointer[LoginError]
+	timeout atomic.Int64
 
 	mu    sync.Mutex
 	hosts *simplelru.LRU[string, int]
@@ -37,6 +39,9 @@ type Pool struct {
 
 type upstream struct {
 	*url.URL
+	pool *Pool
+	// reads counts the times that the proxy has sent something.
+	reads atomic.Int64
 	// loggedIn is set once the proxy has accepted the login.
 	loggedIn atomic.Bool
 	// diedAt is guarded by the pool's mutex.
@@ -51,7 +56,7 @@ func NewPool(proxies []*url.URL) *Pool {
 	p := &Pool{Logger: slog.New(slog.DiscardHandler)}
 	p.hosts, _ = simplelru.NewLRU[string, int](mostHosts, nil) // the size is positive
 	for _, proxy := range proxies {
-		p.proxies = append(p.proxies, &upstream{URL: proxy})
+		p.proxies = append(p.proxies, &upstream{URL: proxy, pool: p})
 	}
 	return p
 }
@@ -95,11 +100,15 @@ func (e *deadError) Unwrap() error { return e.err }
 
 // use calls try with the host's proxy, and with each next one while they are dead.
 // What may have been sent is only tried again if it is repeatable.
-func (p *Pool) use(host string, repeatable bool, try func(*upstream) error) (err error) {
+func (p *Pool) use(ctx context.Context, host string, repeatable bool, try func(*upstream) error) (err error) {
 	host = strings.ToLower(host)
 	for range p.proxies {
 		index := p.assigned(host)
-		err = try(p.proxies[index])
+		u := p.proxies[index]
+		isSilent := u.watchSilence()
+		if err = try(u); err != nil && ctx.Err() != nil && isSilent() {
+			err = &deadError{proxy: u.Host, err: ErrSilent}
+		}
 		if refusal, is := errors.AsType[*LoginError](err); is {
 			p.refusal.CompareAndSwap(nil, refusal)
 		}
@@ -107,7 +116,7 @@ func (p *Pool) use(host string, repeatable bool, try func(*upstream) error) (err
 		if !is {
 			return err
 		}
-		if p.move(host, index, dead); dead.sent && !repeatable {
+		if p.move(host, index, dead); dead.sent && !repeatable || ctx.Err() != nil {
 			break
 		}
 	}

@@ -39,7 +39,10 @@ func (u *upstream) connect(ctx context.Context, insecure bool) (conn net.Conn, e
 	if err != nil && ctx.Err() == nil {
 		return nil, &deadError{proxy: u.Host, err: err}
 	}
-	return conn, err
+	if err != nil {
+		return nil, err
+	}
+	return &countedConn{conn, &u.reads}, nil
 }
 
 // tunnel opens a connection to address through the proxy.
@@ -48,7 +51,7 @@ func (u *upstream) tunnel(ctx context.Context, address string, insecure bool) (n
 	if err != nil {
 		return nil, err
 	}
-	limited, cancel := context.WithTimeout(ctx, tunnelTimeout)
+	limited, cancel := context.WithTimeout(ctx, u.pool.tunnelLimit())
 	defer cancel()
 	watched := &watchedConn{Conn: conn}
 	keep := context.AfterFunc(limited, func() { _ = conn.SetDeadline(time.Now()) })
@@ -96,11 +99,12 @@ func (u *upstream) askSOCKS(conn *watchedConn, address string) error {
 	if err == nil {
 		_, err = dialer.Dial("tcp", address)
 	}
-	// The client has no types for its errors.
-	if err != nil && strings.Contains(err.Error(), "authentication") {
+	// The client has no types for its errors. The outer one's text has the address, which may have any word in it.
+	switch failure, is := errors.AsType[*net.OpError](err); {
+	case !is:
+	case strings.Contains(failure.Err.Error(), "authentication"):
 		return &LoginError{u.URL}
-	}
-	if err != nil && strings.Contains(err.Error(), "not allowed by ruleset") {
+	case strings.Contains(failure.Err.Error(), "not allowed by ruleset"):
 		return fmt.Errorf("%w %s", ErrForbidden, address)
 	}
 	return err
