@@ -1,6 +1,7 @@
 package crawljob
 
 import (
+	"context"
 	"fmt"
 	"log/slog"
 	"net/http"
@@ -8,6 +9,7 @@ import (
 	"github.com/yoink-browser/yoink/crawl"
 	"github.com/yoink-browser/yoink/internal/app/metrics"
 	"github.com/yoink-browser/yoink/internal/app/usage"
+	"github.com/yoink-browser/yoink/internal/engine/store/postgres"
 )
 
 // A monitor serves the metrics of --metrics-addr. Without the flag it is nil, and does nothing.
@@ -31,7 +33,7 @@ func startMonitor(address string, opts *crawl.Options, log *slog.Logger) (*monit
 	return &monitor{m, server}, nil
 }
 
-func (m *monitor) watch(crawler *crawl.Crawler) (stop func()) {
+func (m *monitor) watch(crawler metrics.Crawler) (stop func()) {
 	if m == nil {
 		return func() {}
 	}
@@ -43,3 +45,13 @@ func (m *monitor) close() {
 		_ = m.server.Close() // nothing is lost with it
 	}
 }
+
+// A watchedDatabase is a crawl with no pages, so that a worker's health covers its database between crawls too.
+type watchedDatabase struct{ database *postgres.Queue }
+
+func (d watchedDatabase) Counts(ctx context.Context) (crawl.Counts, error) {
+	_, err := d.database.Crawls(ctx)
+	return crawl.Counts{}, err
+}
+func (watchedDatabase) Waiting() []string    { return nil }
+func (watchedDatabase) BrowserRestarts() int { return 0 }

@@ -57,6 +57,7 @@ func Work(ctx context.Context, opts WorkerOptions, messages *console.Console) (e
 		return err
 	}
 	defer database.Close()
+	defer w.monitor.watch(watchedDatabase{database})()
 	return w.serveAll(ctx, database)
 }
 

@@ -81,7 +81,7 @@ func (m *Metrics) Observe(attempt crawl.Attempt) {
 	m.pageTime.WithLabelValues(rendered).Observe(attempt.Duration.Seconds())
 }
 
-// Watch adds a crawl's queue, hosts and browser to the metrics, until stop is called.
+// Watch adds a crawl's queue, hosts and browser to the metrics, until stop is called. Call that before the crawl is closed.
 func (m *Metrics) Watch(crawler Crawler) (stop func()) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -117,9 +117,19 @@ func (m *Metrics) state(ctx context.Context) state {
 	defer cancel()
 	for _, crawler := range crawlers {
 		counts, err := crawler.Counts(ctx)
+		// A crawl that has ended meanwhile may have closed its queue.
+		if !m.isWatched(crawler) {
+			continue
+		}
 		s.queued, s.paused, s.queueErr = s.queued+counts.Queued, s.paused+len(crawler.Waiting()), cmp.Or(s.queueErr, err)
 	}
 	return s
+}
+
+func (m *Metrics) isWatched(crawler Crawler) bool {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.watched[crawler]
 }
 
 var (

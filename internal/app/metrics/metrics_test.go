@@ -52,3 +52,22 @@ func TestSeveralCrawlsAddUp(t *testing.T) {
 		t.Error("a queue that does not answer has a length")
 	}
 }
+
+// An endingCrawler ends just as it is asked.
+type endingCrawler struct {
+	crawler
+	stop func()
+}
+
+func (c *endingCrawler) Counts(context.Context) (crawl.Counts, error) {
+	c.stop()
+	return crawl.Counts{}, errors.New("the checkpoint is closed")
+}
+
+func TestACrawlThatHasJustEndedIsNoFault(t *testing.T) {
+	m, ending, response := New(), new(endingCrawler), httptest.NewRecorder()
+	ending.stop = m.Watch(ending)
+	if m.Handler().ServeHTTP(response, httptest.NewRequest(http.MethodGet, "/healthz", nil)); response.Code != http.StatusOK {
+		t.Errorf("got %d", response.Code)
+	}
+}
