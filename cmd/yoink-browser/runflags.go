@@ -65,7 +65,7 @@ func (f *runFlags) destination(ctx context.Context, a *app, inputs ...string) (*
 		inputs = append(inputs, hookFile)
 	}
 	if f.screenshot != "" {
-		if err := destination.CheckWritable("--screenshot", f.screenshot, append(inputs, f.out.Path)...); err != nil {
+		if _, err := destination.NewFile(ctx, "--screenshot", f.screenshot, append(inputs, f.out.Path), a.console); err != nil {
 			return nil, err
 		}
 	}

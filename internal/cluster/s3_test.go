@@ -125,7 +125,7 @@ func twoRunsOnOneCheckpoint(t *testing.T, store *tests3.Server) {
 	awaitUpload(t, checkpoint)
 	must(t, first.Process.Signal(syscall.SIGSTOP))
 	second := start(t, append(args, "--max-time", "1s")...)
-	finish(t, second)
+	_ = second.Wait() // it exits 1 if the site stalls every page that is left
 	must(t, first.Process.Signal(syscall.SIGCONT))
 	wantEnding(t, first, 1, "another run has written it")
 

@@ -59,6 +59,10 @@ func Check(ctx context.Context, opts Options, messages *console.Console) (*linkc
 	if found == nil {
 		return nil, err
 	}
+	// An empty report would say that nothing is broken.
+	if found.Pages == 0 {
+		return nil, cmp.Or(err, fmt.Errorf("no page was done within --max-time %v", opts.Crawl.MaxTime))
+	}
 	for _, list := range [][]linkcheck.Problem{found.Problems, found.Unverified} {
 		for i := range list {
 			list[i].Detail = flagnames.Translate(list[i].Detail)

@@ -83,14 +83,19 @@ func (j *Job) Run(ctx context.Context, out Output) error {
 	progress := newProgress(j.crawler, j.options.MaxPages, j.messages)
 	totals := newTotals(j, progress)
 	err := out.WriteRecords(ctx, func(records output.RecordWriter) error {
-		return progress.showDuring(ctx, func() error {
+		delivered := 0
+		err := progress.showDuring(ctx, func() error {
 			return j.crawler.Run(ctx, func(record *crawl.Record) error {
-				if totals.add(record); j.changedOnly && record.Change == crawl.ChangeSame {
-					return nil
+				if totals.add(record); !j.changedOnly || record.Change != crawl.ChangeSame {
+					if err := records.Write(flagnames.TranslateRecord(record)); err != nil {
+						return err
+					}
 				}
-				return records.Write(flagnames.TranslateRecord(record))
+				delivered++
+				return nil
 			})
 		})
+		return totals.judge(context.WithoutCancel(ctx), err, delivered)
 	})
 	return totals.report(context.WithoutCancel(ctx), err)
 }

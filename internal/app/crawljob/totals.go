@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/yoink-browser/yoink/crawl"
+	"github.com/yoink-browser/yoink/internal/app/output"
 	"github.com/yoink-browser/yoink/internal/app/routes"
 	"github.com/yoink-browser/yoink/internal/app/summary"
 	"github.com/yoink-browser/yoink/internal/app/usage"
@@ -72,15 +73,47 @@ func (s *totals) add(record *crawl.Record) {
 	}
 }
 
+// countTimeout keeps a database that is down from holding up the end of a run.
+const countTimeout = 5 * time.Second
+
+func (s *totals) counts(ctx context.Context) (crawl.Counts, error) {
+	ctx, cancel := context.WithTimeout(ctx, countTimeout)
+	defer cancel()
+	return s.job.crawler.Counts(ctx)
+}
+
+// isOutOfTime is for a run that has ended with no error.
+func (s *totals) isOutOfTime(counts crawl.Counts) bool {
+	o := s.job.options
+	return o.MaxTime > 0 && counts.Queued > 0 && (o.MaxPages == 0 || counts.Done < o.MaxPages)
+}
+
+// judge returns the error by which the output decides whether to replace the last run's.
+func (s *totals) judge(ctx context.Context, runErr error, delivered int) error {
+	// The output belongs to the run that has taken over the checkpoint.
+	if errors.Is(runErr, crawl.ErrCheckpointTaken) {
+		return runErr
+	}
+	counts, err := s.counts(ctx)
+	if err != nil {
+		return runErr
+	}
+	if runErr == nil && s.isOutOfTime(counts) && counts.Done == s.progress.doneBefore {
+		runErr = fmt.Errorf("no page was done within --max-time %v", s.job.options.MaxTime)
+	}
+	if runErr != nil && delivered >= counts.Done {
+		return &output.EarlyStop{Err: runErr}
+	}
+	return runErr
+}
+
 // report sums up a run that ended with runErr, and returns the command's error.
 func (s *totals) report(ctx context.Context, runErr error) error {
 	log := s.log
 	if usage.Is(runErr) || errors.Is(runErr, syscall.EPIPE) {
 		return runErr
 	}
-	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
-	defer cancel()
-	counts, err := s.job.crawler.Counts(ctx)
+	counts, err := s.counts(ctx)
 	if runErr == nil && s.startWorked {
 		s.advisor.Report(log)
 		s.slips.Report(counts.Queued)
@@ -92,10 +125,8 @@ func (s *totals) report(ctx context.Context, runErr error) error {
 		s.logTotals(counts)
 	}
 	o := s.job.options
-	outOfTime := runErr == nil && o.MaxTime > 0 && counts.Queued > 0 && (o.MaxPages == 0 || counts.Done < o.MaxPages)
+	outOfTime := runErr == nil && s.isOutOfTime(counts)
 	switch {
-	case outOfTime && counts.Done == 0:
-		return fmt.Errorf("no page was done within --max-time %v", o.MaxTime)
 	case outOfTime && o.Checkpoint != "":
 		log.Warn(fmt.Sprintf("stopped at --max-time %v, with %s still queued: --resume goes on with them", o.MaxTime, summary.Count(counts.Queued, "page")))
 	case outOfTime:

@@ -119,62 +119,74 @@ func (d *Destination) Format() string { return d.format }
 // Columns returns those that were chosen.
 func (d *Destination) Columns() []string { return d.layout.Columns }
 
-// WriteRecords opens the destination for the length of use. It finishes the format even if use fails,
-// so that what was written can be read.
+// WriteRecords opens the destination for the length of use. It finishes the format even if use fails, so that what was
+// written can be read. But if use fails with anything but an output.EarlyStop, the old output is kept where that is possible.
 func (d *Destination) WriteRecords(ctx context.Context, use func(output.RecordWriter) error) error {
-	var out redirectable
-	write := func(records output.RecordWriter) error {
+	write := func(records output.RecordWriter, old keeper) error {
 		if d.stored && d.NeedsMarkdown() {
 			records = &markdownWatch{RecordWriter: records, log: d.log}
 		}
 		counter := &recordCounter{RecordWriter: records}
 		err := use(counter)
-		// An empty table must not replace the last run's, as after a failed login.
-		if err != nil && counter.count == 0 && d.hasOld() {
-			out.Writer = io.Discard
+		_, isWhole := errors.AsType[*output.EarlyStop](err)
+		if err != nil && (!isWhole || counter.count == 0) || d.format == sitemapFormat && !counter.anyWorked {
+			old.keepOld()
 		}
-		return cmp.Or(err, records.Close())
+		closeErr := records.Close()
+		if closeErr != nil {
+			old.keepOld()
+		}
+		return cmp.Or(err, closeErr)
 	}
 	if d.isFolder {
-		store, err := d.openFolder(ctx)
-		if err != nil {
-			return usage.Errorf("-o: %w", err)
-		}
-		// The pages in hand are still written after a stop.
-		return errors.Join(write(output.NewMarkdownFolder(context.WithoutCancel(ctx), store, d.KeepFragments)), store.Close())
+		return d.writeFolder(ctx, write)
 	}
-	return d.Write(ctx, func(w io.Writer) error {
-		out.Writer = w
-		records, err := d.newRecordWriter(ctx, &out)
+	return d.open(ctx, func(out *sink) error {
+		records, err := d.newRecordWriter(ctx, out)
 		if err != nil {
+			out.keepOld()
 			return err
 		}
-		return write(records)
+		return write(records, out)
 	})
 }
 
-func (d *Destination) newRecordWriter(ctx context.Context, w io.Writer) (output.RecordWriter, error) {
+func (d *Destination) newRecordWriter(ctx context.Context, out *sink) (output.RecordWriter, error) {
 	if d.format == sitemapFormat {
-		return d.newSitemap(ctx, w)
+		return d.newSitemap(ctx, out)
 	}
-	return d.layout.NewRecordWriter(w, d.format)
+	return d.layout.NewRecordWriter(out, d.format)
 }
 
 // WriteLinks is WriteRecords for links. Dropped ones are written only with explain.
 func (d *Destination) WriteLinks(ctx context.Context, explain bool, use func(output.LinkWriter) error) error {
-	return d.Write(ctx, func(w io.Writer) error {
-		links, err := output.NewLinkWriter(w, d.format, explain)
+	return d.open(ctx, func(out *sink) error {
+		links, err := output.NewLinkWriter(out, d.format, explain)
 		if err != nil {
+			out.keepOld()
 			return err
 		}
-		return cmp.Or(use(links), links.Close())
+		if err = use(links); err != nil {
+			out.keepOld()
+		}
+		return cmp.Or(err, links.Close())
 	})
 }
 
-// Write opens a destination that is no folder for the length of use.
+// Write opens a destination that is no folder for the length of use. If use fails, the old output is kept where that is possible.
 func (d *Destination) Write(ctx context.Context, use func(io.Writer) error) error {
+	return d.open(ctx, func(out *sink) error {
+		err := use(out)
+		if err != nil {
+			out.keepOld()
+		}
+		return err
+	})
+}
+
+func (d *Destination) open(ctx context.Context, use func(*sink) error) error {
 	if d.stdout != nil {
-		return use(d.stdout)
+		return use(&sink{out: d.stdout})
 	}
 	if d.object != nil {
 		return d.writeObject(ctx, use)
@@ -183,9 +195,11 @@ func (d *Destination) Write(ctx context.Context, use func(io.Writer) error) erro
 	if err != nil {
 		return usage.Errorf("-o: %w", err)
 	}
-	kept := &keptFile{file: file, out: console.InterruptibleWriter(ctx, file), hasOld: d.hasOld()}
-	if err = use(kept); err == nil {
-		err = kept.dropOld()
+	out := &sink{out: console.InterruptibleWriter(ctx, file), canKeep: hasContent(d.path), file: file}
+	if err = use(out); out.kept {
+		d.warnKept(d.path)
+	} else if err == nil {
+		err = out.dropOld()
 	}
 	return errors.Join(err, file.Close())
 }

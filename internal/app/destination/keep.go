@@ -8,44 +8,58 @@ import (
 	"github.com/yoink-browser/yoink/internal/app/output"
 )
 
-// A keptFile keeps its old content until there is something to put in its place.
-type keptFile struct {
-	file   *os.File
-	out    io.Writer
-	hasOld bool
+// A keeper is an output that can be told to leave the last run's in place.
+type keeper interface {
+	// keepOld drops this run's output, unless the old one is already gone.
+	keepOld()
 }
 
-func (f *keptFile) Write(text []byte) (int, error) {
-	if err := f.dropOld(); err != nil {
+// A sink is a file, an object or a stream. A file keeps its old content until there is something to put in its place.
+type sink struct {
+	out io.Writer
+	// file is nil for an object, which can be kept until it is published, and for a stream.
+	file          *os.File
+	canKeep, kept bool
+}
+
+func (s *sink) keepOld() { s.kept = s.canKeep }
+
+func (s *sink) Write(text []byte) (int, error) {
+	if s.kept {
+		return len(text), nil
+	}
+	if err := s.dropOld(); err != nil {
 		return 0, err
 	}
-	return f.out.Write(text)
+	return s.out.Write(text)
 }
 
-func (f *keptFile) dropOld() error {
-	if !f.hasOld {
+func (s *sink) dropOld() error {
+	if s.file == nil || !s.canKeep {
 		return nil
 	}
-	f.hasOld = false
-	return f.file.Truncate(0)
+	s.canKeep = false
+	return s.file.Truncate(0)
 }
 
-// A recordCounter tells a run that failed with nothing from one that has some pages.
+func hasContent(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular() && info.Size() > 0
+}
+
+func (d *Destination) warnKept(path string) {
+	d.log.Warn(path + " is left as it was, since this run has no whole result to put there")
+}
+
+// A recordCounter tells a run that has nothing from one that has some pages.
 type recordCounter struct {
 	output.RecordWriter
-	count int
+	count     int
+	anyWorked bool
 }
 
 func (c *recordCounter) Write(record *crawl.Record) error {
 	c.count++
+	c.anyWorked = c.anyWorked || record.Worked()
 	return c.RecordWriter.Write(record)
-}
-
-// A redirectable is a writer that can be pointed elsewhere after it has been handed out.
-type redirectable struct{ io.Writer }
-
-// hasOld reports whether the destination is a file with content, or an object that may have some.
-func (d *Destination) hasOld() bool {
-	info, err := os.Stat(d.path)
-	return d.object != nil || d.stdout == nil && err == nil && info.Mode().IsRegular() && info.Size() > 0
 }

@@ -1,17 +1,12 @@
 package destination
 
 import (
-	"bytes"
 	"context"
 	"errors"
-	"fmt"
-	"io"
 	"log/slog"
-	"os"
 	"slices"
 
 	"github.com/yoink-browser/yoink/internal/app/usage"
-	"github.com/yoink-browser/yoink/internal/filestore"
 	"github.com/yoink-browser/yoink/internal/s3"
 )
 
@@ -31,15 +26,16 @@ func (d *Destination) openS3(ctx context.Context, flag string, inputs []string) 
 	return err
 }
 
-// writeObject publishes what use has written, also after a stop, as a file would have it.
-func (d *Destination) writeObject(ctx context.Context, use func(io.Writer) error) error {
+// writeObject publishes what use has written, also after a stop, unless use has chosen to keep the old object.
+func (d *Destination) writeObject(ctx context.Context, use func(*sink) error) error {
 	w, err := d.object.NewWriter(ctx)
 	if err != nil {
 		return err
 	}
-	// A run that has nothing, or whose checkpoint another has taken over, must not replace a better object.
-	if err = use(w); err != nil && w.Size() == 0 || errors.Is(err, s3.ErrConflict) {
+	out := &sink{out: w, canKeep: true}
+	if err = use(out); out.kept {
 		w.Abort(ctx)
+		d.warnKept(d.path)
 		return err
 	}
 	return errors.Join(err, logIfStopped(ctx, d.log, w.Close(context.WithoutCancel(ctx))))
@@ -52,44 +48,3 @@ func logIfStopped(ctx context.Context, log *slog.Logger, err error) error {
 	}
 	return err
 }
-
-func (d *Destination) openFolder(ctx context.Context) (filestore.Store, error) {
-	if d.folder == nil {
-		return filestore.Open(ctx, d.path)
-	}
-	return &spillingFolder{Store: d.folder, log: d.log}, nil
-}
-
-// A spillingFolder goes on in a local folder once S3 has failed, so that no page is lost. It has one caller.
-type spillingFolder struct {
-	filestore.Store
-	log     *slog.Logger
-	failure error
-}
-
-func (f *spillingFolder) Put(ctx context.Context, name string, content io.Reader) error {
-	if f.failure != nil {
-		return f.Store.Put(ctx, name, content)
-	}
-	whole, err := io.ReadAll(content)
-	if err != nil {
-		return err
-	}
-	failure := f.Store.Put(ctx, name, bytes.NewReader(whole))
-	if !errors.Is(failure, s3.ErrUnavailable) {
-		return failure
-	}
-	path, err := os.MkdirTemp("", "yoink-pages-")
-	if err != nil {
-		return errors.Join(failure, err)
-	}
-	local, err := filestore.Open(ctx, path)
-	if err != nil {
-		return errors.Join(failure, err)
-	}
-	f.Store, f.failure = local, fmt.Errorf("%w. The local copy of the files that it lacks is %s", failure, path)
-	f.log.Warn(f.failure.Error())
-	return local.Put(ctx, name, bytes.NewReader(whole))
-}
-
-func (f *spillingFolder) Close() error { return errors.Join(f.failure, f.Store.Close()) }

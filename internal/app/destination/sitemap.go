@@ -13,12 +13,15 @@ import (
 const sitemapFormat = "sitemap"
 
 // newSitemap puts the parts of a large sitemap beside it: sitemap-1.xml, sitemap-2.xml and so on.
-func (d *Destination) newSitemap(ctx context.Context, w io.Writer) (output.RecordWriter, error) {
+func (d *Destination) newSitemap(ctx context.Context, out *sink) (output.RecordWriter, error) {
 	opts := output.SitemapOptions{Warn: func(message string) { d.log.Warn(message) }}
 	if d.stdout == nil {
 		// What was crawled is still written after a stop.
 		ctx := context.WithoutCancel(ctx)
 		opts.WritePart = func(number int, write func(io.Writer) error) (string, error) {
+			if out.kept {
+				return "", nil
+			}
 			extension := filepath.Ext(d.path)
 			part := &Destination{path: fmt.Sprintf("%s-%d%s", strings.TrimSuffix(d.path, extension), number, extension), log: d.log}
 			if err := part.check(ctx, "-o", nil); err != nil {
@@ -27,5 +30,5 @@ func (d *Destination) newSitemap(ctx context.Context, w io.Writer) (output.Recor
 			return filepath.Base(part.path), part.Write(ctx, write)
 		}
 	}
-	return output.NewSitemap(w, opts)
+	return output.NewSitemap(out, opts)
 }

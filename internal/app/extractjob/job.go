@@ -69,7 +69,15 @@ func New(opts Options, messages *console.Console) (*Job, error) {
 // Run writes the links and logs a summary. It returns console.ErrReported if a target failed.
 func (j *Job) Run(ctx context.Context, out Output) error {
 	totals := newTotals(j.selection)
-	if err := out.WriteLinks(ctx, j.options.Explain, func(links output.LinkWriter) error { return j.readAll(ctx, links, totals) }); err != nil {
+	err := out.WriteLinks(ctx, j.options.Explain, func(links output.LinkWriter) error {
+		err := j.readAll(ctx, links, totals)
+		// The output must hear of this, so that it keeps the last run's links.
+		if err == nil && totals.failed == totals.targets {
+			return console.ErrReported
+		}
+		return err
+	})
+	if err != nil {
 		return err
 	}
 	return totals.report(j.log, j.options)

@@ -53,9 +53,6 @@ func (s *totals) add(result *targetResult) {
 
 // report returns console.ErrReported if a target failed.
 func (s *totals) report(log *slog.Logger, opts Options) error {
-	if s.failed == s.targets {
-		return console.ErrReported
-	}
 	s.advisor.Report(log)
 	for _, hint := range s.hints {
 		log.Info(hint[0], "url", hint[1], "hint", true)

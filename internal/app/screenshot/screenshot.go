@@ -11,6 +11,7 @@ import (
 
 	"github.com/yoink-browser/yoink/extract"
 	"github.com/yoink-browser/yoink/internal/app/selection"
+	"github.com/yoink-browser/yoink/internal/s3"
 	"github.com/yoink-browser/yoink/selectors"
 )
 
@@ -63,16 +64,32 @@ type Page interface {
 	Screenshot(ctx context.Context, selector *selectors.Selector, attribute string, kept []string) ([]byte, error)
 }
 
-// Save writes a PNG file. kept comes from KeptValues.
+// Save writes a PNG file, or an object in S3. kept comes from KeptValues.
 func Save(ctx context.Context, page Page, s *selection.Selection, kept []string, path string) error {
 	png, err := page.Screenshot(ctx, s.Parsed, s.Attribute, kept)
 	if err == nil {
-		err = os.WriteFile(path, png, 0o666)
+		err = write(ctx, path, png)
 	}
 	if err != nil {
 		return fmt.Errorf("--screenshot: %w", err)
 	}
 	return nil
+}
+
+func write(ctx context.Context, path string, png []byte) error {
+	if !s3.IsURL(path) {
+		return os.WriteFile(path, png, 0o666)
+	}
+	object, err := s3.Open(ctx, path, nil)
+	if err != nil {
+		return err
+	}
+	w, err := object.NewWriter(ctx)
+	if err != nil {
+		return err
+	}
+	_, _ = w.Write(png) // Close reports it
+	return w.Close(ctx)
 }
 
 // NumberedPath returns path for the first target, page-2.png for the second, and so on.
