@@ -43,6 +43,8 @@ type Crawler struct {
 	scopeOnce sync.Once
 	scope     *scope.Scope
 	pacer     *fetch.Pacer
+	// robots is the scope's, once there is one.
+	robots atomic.Pointer[scope.RobotsCache]
 }
 
 // Counts are the totals of a crawl, across resumes and workers.
@@ -255,6 +257,12 @@ func (c *Crawler) Waiting() []string {
 		return slices.Clone(*waiting)
 	}
 	return nil
+}
+
+// RobotsForbid reports whether a robots.txt that Run has read forbids the URL. It makes no request, so a Filter may call it.
+func (c *Crawler) RobotsForbid(url string) bool {
+	rules := c.robots.Load()
+	return rules != nil && rules.KnownToForbid(url)
 }
 
 // Close stops the browser, closes the checkpoint and removes temporary files.

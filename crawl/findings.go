@@ -83,6 +83,8 @@ type findings struct {
 	shaped bool
 	// sign is what else on the page suggests a lost session.
 	sign sign
+	// failureData is what Router.Finish has saved of an error page.
+	failureData map[string]any
 	// plainHash is the ContentHash that a rendered page would have had over plain HTTP.
 	plainHash    string
 	textLength   int
@@ -163,7 +165,7 @@ func newRecord(request *extract.Request) *Record {
 // fail makes the record that of a failed page. What its handler did is dropped.
 func (out *findings) fail(err error) {
 	if out.found, out.dropped = nil, nil; out.record != nil {
-		out.record.Error, out.record.Links, out.record.Data, out.record.Markdown = weburl.Mask(err.Error()), []string{}, nil, ""
+		out.record.Error, out.record.Links, out.record.Data, out.record.Markdown = weburl.Mask(err.Error()), []string{}, out.failureData, ""
 		out.record.ContentHash, out.record.ReadWith = "", ""
 	}
 	if refused, is := errors.AsType[*RedirectError](err); is {

@@ -7,10 +7,12 @@ import (
 	"fmt"
 	"iter"
 	"net/http"
+	"slices"
 
 	"github.com/yoink-browser/yoink/browser"
 	"github.com/yoink-browser/yoink/extract"
 	"github.com/yoink-browser/yoink/filters"
+	"github.com/yoink-browser/yoink/internal/engine/fetch"
 	"github.com/yoink-browser/yoink/internal/engine/pageload"
 	"github.com/yoink-browser/yoink/internal/engine/store"
 	"github.com/yoink-browser/yoink/selectors"
@@ -25,6 +27,7 @@ type Page struct {
 
 	loaded *pageload.Page
 	spec   *pageSpec
+	guard  fetch.Guard
 	// contentRead is set once the record has its Markdown and fields.
 	contentRead bool
 	// handling ends when the handler is out of time.
@@ -46,6 +49,17 @@ func (p *Page) StatusCode() int { return p.loaded.Response().Status }
 
 // Header returns the response's headers.
 func (p *Page) Header() http.Header { return p.loaded.Response().Header }
+
+// IsHTML reports whether the response is a page. Only Router.Finish gets one that is not.
+func (p *Page) IsHTML() bool { return p.loaded.IsHTML() }
+
+// Warnings returns what Options.Logger will be told of the page, as far as it has been read.
+func (p *Page) Warnings() []string { return slices.Concat(p.out.warnings, p.loaded.Warnings()) }
+
+// Body asks for the URL again with GET, since only a page's body is downloaded. Load.MaxPageSize limits it.
+func (p *Page) Body(ctx context.Context) ([]byte, error) {
+	return p.step.loader.Body(ctx, p.URL(), p.guard)
+}
 
 // Content returns the title, text and metadata that the record gets.
 func (p *Page) Content(ctx context.Context) (browser.Content, error) {

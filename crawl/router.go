@@ -22,12 +22,26 @@ type Router struct {
 	// Specs says by label how to prepare a page, and what to read from it. DefaultSpec is for labels in neither map.
 	Specs       map[string]Spec
 	DefaultSpec Spec
+	// Finish, unless it is nil, is called last for each response that was read, also for one that no Handler gets.
+	// What it saves stays in the record of a status of 400 and up. It is not called for a download.
+	Finish Handler
 	// Failed, unless it is nil, gets each Request that has failed for good, once its record is stored.
 	// It may be called concurrently.
 	Failed func(ctx context.Context, request *extract.Request, err error)
 }
 
-func (r Router) route(ctx context.Context, page *Page, timeout time.Duration) (err error) {
+func (r Router) route(ctx context.Context, page *Page, timeout time.Duration) error {
+	handler := r.Routes[page.Request.Label]
+	if handler == nil {
+		handler = r.Default
+	}
+	if handler == nil {
+		handler = func(ctx context.Context, page *Page) error { return page.EnqueueLinks(ctx, extract.Options{}) }
+	}
+	return handler.call(ctx, page, timeout)
+}
+
+func (h Handler) call(ctx context.Context, page *Page, timeout time.Duration) (err error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, timeout, fmt.Errorf("%w (%v)", ErrHandlerTimeout, timeout))
 	defer cancel()
 	page.handling = ctx
@@ -39,11 +53,22 @@ func (r Router) route(ctx context.Context, page *Page, timeout time.Duration) (e
 			err = fmt.Errorf("the handler panicked: %v", value)
 		}
 	}()
-	if handler := r.Routes[page.Request.Label]; handler != nil {
-		return handler(ctx, page)
+	return h(ctx, page)
+}
+
+// finish calls Router.Finish on a page whose reading has ended with err, and returns the page's error.
+func (s *step) finish(ctx context.Context, page *Page, err error) error {
+	finish, out := s.options.Router.Finish, page.out
+	if _, isStatus := err.(*StatusError); finish == nil || err != nil && !isStatus { //nolint:errorlint // a wrapped one is a handler's
+		return err
 	}
-	if r.Default != nil {
-		return r.Default(ctx, page)
+	finishErr := finish.call(ctx, page, s.options.HandlerTimeout)
+	switch {
+	case err == nil && finishErr != nil:
+		return &handlerError{finishErr}
+	// The status says more than a fault in reading its page would.
+	case err != nil && finishErr == nil:
+		out.failureData = out.record.Data
 	}
-	return page.EnqueueLinks(ctx, extract.Options{})
+	return err
 }

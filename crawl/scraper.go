@@ -23,7 +23,7 @@ import (
 // A Scraper makes the record of one page at a time, as a crawl would, and follows nothing. It is safe for concurrent use.
 //
 // A page that fails is a record with an Error. A method returns an error only if no page would fare better:
-// ctx has ended, the browser can't start, or the login has failed.
+// ctx has ended, the browser can't start, or the login has failed. If ctx ends during a step, a *StepError wraps its cause.
 type Scraper struct {
 	// crawler owns the loader and the specs. It has no queue.
 	crawler *Crawler
@@ -122,6 +122,9 @@ func (s *Scraper) scrape(ctx context.Context, request *extract.Request, login *l
 		pause = fetch.RetryAfter(cmp.Or(out.lack, err))
 		return (isRetriable(err) || out.lack != nil) && !endsRun(err) && pause <= longestScrapePause, err
 	})
+	if step, is := errors.AsType[*StepError](err); is && ctx.Err() != nil {
+		return nil, &StepError{Step: step.Step, Err: context.Cause(ctx)}
+	}
 	if ctx.Err() != nil {
 		return nil, context.Cause(ctx)
 	}

@@ -65,7 +65,7 @@ func settingsOf(o Options, start []*extract.Request) settings {
 	s := settings{
 		KeyVersion: extract.KeyVersion, Strategy: o.Strategy, KeepFragments: o.KeepFragments, Sitemap: o.Sitemap,
 		AllowPrivate: o.AllowPrivate, IgnoreRobots: o.IgnoreRobots, ObeyNofollow: o.ObeyNofollow, Job: o.Job,
-		MaxWait: o.MaxWait, HasHandlers: o.Router.Default != nil || len(o.Router.Routes)+len(o.Router.Specs) > 0 || !reflect.ValueOf(o.Router.DefaultSpec).IsZero(),
+		MaxWait: o.MaxWait, HasHandlers: o.Router.Default != nil || o.Router.Finish != nil || len(o.Router.Routes)+len(o.Router.Specs) > 0 || !reflect.ValueOf(o.Router.DefaultSpec).IsZero(),
 		Markdown: o.Markdown, Content: o.Content, Without: o.Without, Fields: o.Fields,
 		Download: o.Download, DownloadDir: o.DownloadDir, MaxDownloadSize: o.MaxDownloadSize,
 		LoggedIn: hasLogin(o), Rate: o.Rate, Retries: *o.Retries, SaveHTML: o.SaveHTML, Explain: o.Explain,

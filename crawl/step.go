@@ -41,6 +41,7 @@ func newStep(ctx context.Context, c *Crawler, committed store.Signal) *step {
 			Start: c.settings.Start, Filter: o.Filter, LoggedIn: c.settings.LoggedIn,
 			AllowPrivate: o.AllowPrivate || o.Folder != "", IgnoreRobots: o.IgnoreRobots, Logger: o.Logger,
 		}, c.loader)
+		c.robots.Store(c.scope.Robots)
 	})
 	warned, _ := lru.New[string, int](1000) // the size is positive
 	return &step{o, c.loader, c.scope, c.pacer, committed, warned, c.queue.Has, c.reading}
@@ -130,7 +131,7 @@ func (s *step) visit(ctx context.Context, visit pageload.Visit, page *Page) (pag
 		return pageload.Verdict{Hold: hold}, err
 	}
 	defer loaded.Close()
-	page.loaded = loaded
+	page.loaded, page.guard = loaded, visit.Guard
 	err = s.read(ctx, page)
 	out := page.out
 	out.warnings, out.lack, out.faults = append(out.warnings, loaded.Warnings()...), loaded.Fault(), loaded.Faults()
@@ -142,8 +143,17 @@ func (s *step) visit(ctx context.Context, visit pageload.Visit, page *Page) (pag
 	return verdict, concluded
 }
 
-// read runs the page's handler, and fills the record.
+// read runs the page's handlers, and fills the record.
 func (s *step) read(ctx context.Context, page *Page) error {
+	err := s.finish(ctx, page, s.fill(ctx, page))
+	// Looking for hints scrolls the page, so it comes last.
+	if err == nil && page.isStart && page.loaded.IsHTML() {
+		page.out.hints, _ = page.loaded.Hints(ctx) // the page has been read, and stands without them
+	}
+	return err
+}
+
+func (s *step) fill(ctx context.Context, page *Page) error {
 	loaded, out, response := page.loaded, page.out, page.loaded.Response()
 	out.record.FinalURL, out.record.StatusCode = loaded.URL(), response.Status
 	if err := s.describe(ctx, page, response.Status >= http.StatusBadRequest); err != nil {
@@ -194,13 +204,7 @@ func (s *step) read(ctx context.Context, page *Page) error {
 	if out.signIn == nil && page.Request.Method == http.MethodGet {
 		out.witness = pageload.Witness{URL: page.Request.URL, TextLength: out.textLength}
 	}
-	if err := page.stamp(ctx); err != nil {
-		return err
-	}
-	if page.isStart {
-		out.hints, _ = loaded.Hints(ctx) // the page has been read, and stands without them
-	}
-	return nil
+	return page.stamp(ctx)
 }
 
 // describe puts what the page says in its record. On a page that is scrolled, clicked or has steps, the HTML waits for the last call.

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"regexp"
+	"strings"
 	"time"
 
 	"github.com/yoink-browser/yoink/browser"
@@ -23,15 +25,16 @@ import (
 type ExtractRequest struct {
 	URL string `json:"url"`
 	job.Follow
-	Render   string            `json:"render,omitempty" jsonschema:"auto (the default), always or never"`
-	WaitFor  string            `json:"wait_for,omitempty" jsonschema:"a selector"`
-	Scroll   bool              `json:"scroll,omitempty"`
-	Click    string            `json:"click,omitempty" jsonschema:"a selector to click until nothing new comes"`
-	Explore  bool              `json:"explore,omitempty"`
-	Explain  bool              `json:"explain,omitempty" jsonschema:"also list the dropped links"`
-	Headers  map[string]string `json:"headers,omitempty"`
-	Insecure bool              `json:"insecure,omitempty"`
-	Timeout  int               `json:"timeout,omitempty" jsonschema:"milliseconds; default 30000"`
+	Render    string            `json:"render,omitempty" jsonschema:"auto (the default), always or never"`
+	WaitFor   string            `json:"wait_for,omitempty" jsonschema:"a selector"`
+	Scroll    bool              `json:"scroll,omitempty"`
+	Click     string            `json:"click,omitempty" jsonschema:"a selector to click until nothing new comes"`
+	Explore   bool              `json:"explore,omitempty"`
+	Explain   bool              `json:"explain,omitempty" jsonschema:"also list the dropped links"`
+	Headers   map[string]string `json:"headers,omitempty"`
+	UserAgent string            `json:"user_agent,omitempty"`
+	Insecure  bool              `json:"insecure,omitempty"`
+	Timeout   int               `json:"timeout,omitempty" jsonschema:"milliseconds; default 30000"`
 }
 
 // Links are those of one page.
@@ -55,8 +58,17 @@ func (r ExtractRequest) loadOptions(opts load.Options) (_ load.Options, err erro
 	b := &opts.Browser
 	opts.Render, b.Timeout = load.Render(r.Render), cmp.Or(time.Duration(r.Timeout)*time.Millisecond, browser.DefaultTimeout)
 	b.WaitFor, b.Scroll, b.Click, b.Explore, b.Identity.Insecure = r.WaitFor, r.Scroll, r.Click, r.Explore, r.Insecure
+	b.Identity.UserAgent = r.UserAgent
 	b.Identity.Headers, err = firecrawl.Header(r.Headers)
 	return opts, err
+}
+
+// extractFlag matches the flags that are options of an ExtractRequest.
+var extractFlag = regexp.MustCompile(`(?:^|[\s(])--(?:selector|css|xpath|limit|base-url|include|exclude|skip-extensions|allowed-domains|strategy|render|keep-fragments|user-agent)\b`)
+
+func rewordForExtract(message string) string {
+	message = problem.Reword(strings.ReplaceAll(message, "Identity.Insecure", "insecure"))
+	return extractFlag.ReplaceAllStringFunc(message, strings.NewReplacer("--", "", "-", "_").Replace)
 }
 
 // Extract returns the links of one page.
@@ -67,7 +79,7 @@ func (s *Service) Extract(ctx context.Context, r ExtractRequest) (links *Links, 
 	}
 	chosen, err := selection.Compile(r.Follow, opts.Render, console.New(io.Discard, console.Options{}))
 	if err != nil {
-		return nil, err
+		return nil, problem.BadRequest("%s", rewordForExtract(err.Error()))
 	}
 	if r.URL, err = s.Target(ctx, r.URL); err != nil {
 		return nil, err
@@ -80,11 +92,11 @@ func (s *Service) Extract(ctx context.Context, r ExtractRequest) (links *Links, 
 	err = s.onePage(ctx, timeout, func(ctx context.Context) error {
 		loader, err := load.New(opts)
 		if err != nil {
-			return problem.BadRequest("%s", problem.Reword(err.Error()))
+			return problem.BadRequest("%s", rewordForExtract(err.Error()))
 		}
 		defer loader.Close()
 		if links, err = r.read(ctx, loader, chosen.Options); err != nil {
-			return pageProblem(err)
+			return pageProblem(err, rewordForExtract)
 		}
 		return nil
 	})
@@ -122,7 +134,7 @@ func (r ExtractRequest) read(ctx context.Context, loader *load.Loader, opts extr
 		warnings = append(warnings, hints...)
 	}
 	for _, warning := range warnings {
-		links.Warnings = append(links.Warnings, problem.Reword(warning))
+		links.Warnings = append(links.Warnings, rewordForExtract(warning))
 	}
 	return links, nil
 }

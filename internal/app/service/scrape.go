@@ -1,9 +1,9 @@
 package service
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"log/slog"
 	"net/http"
 	"time"
 
@@ -22,31 +22,42 @@ func (s *Service) Scrape(ctx context.Context, r firecrawl.ScrapeRequest) (doc *f
 	if err := r.Apply(&opts); err != nil {
 		return nil, err
 	}
-	url, err := s.Target(ctx, r.URL)
+	request, err := firecrawl.Request(r.URL)
+	if err == nil {
+		_, err = s.Target(ctx, r.URL)
+	}
 	if err != nil {
 		return nil, err
 	}
 	var failure error
 	// The caller decides whether to try again, since its actions may have changed something.
 	opts.Retries, opts.Router.Failed = new(0), func(_ context.Context, _ *extract.Request, err error) { failure = err }
-	err = s.onePage(ctx, opts.Load.Browser.Timeout, func(ctx context.Context) error {
-		started, warnings := time.Now(), &warningList{Handler: slog.DiscardHandler}
-		opts.Logger = slog.New(warnings)
+	timeout := opts.Load.Browser.Timeout
+	err = s.onePage(ctx, timeout, func(ctx context.Context) error {
+		started := time.Now()
 		scraper, err := crawl.NewScraper(ctx, opts)
 		if err != nil {
 			return err
 		}
 		defer scraper.Close()
-		record, err := scraper.Scrape(ctx, &extract.Request{URL: url})
-		if err != nil {
+		record, err := scraper.Scrape(ctx, request)
+		if failure = cmp.Or(err, failure); err != nil {
 			return err
 		}
 		if s.Metrics.Observe(crawl.Attempt{Record: record, Duration: time.Since(started)}); !firecrawl.HasDocument(record) {
-			return pageProblem(failure)
+			return pageProblem(failure, r.Reword)
 		}
-		doc = r.Document(record, warnings.messages...)
+		doc = r.Document(record)
 		return nil
 	})
+	// An action that waits for its element takes all the time that there is, so the timeout is its failure.
+	if step, is := errors.AsType[*crawl.StepError](failure); is && err != nil && problem.Of(err).Status == http.StatusRequestTimeout {
+		message := r.Reword(step.Step + ": it was not done within the timeout of " + timeout.String())
+		if r.NeedsElement(step) {
+			return nil, problem.New(http.StatusUnprocessableEntity, "SCRAPE_ACTION_ERROR", "%s", message)
+		}
+		return nil, timedOut(message)
+	}
 	return doc, err
 }
 
@@ -68,7 +79,7 @@ func timedOut(message string) error {
 }
 
 // pageProblem is for a page that gave nothing. Its status is below 500, which is kept for the service's own faults.
-func pageProblem(err error) error {
+func pageProblem(err error, reword func(string) string) error {
 	_, noBrowser := errors.AsType[*process.StartError](err)
 	code := "SCRAPE_SITE_ERROR"
 	switch _, isStep := errors.AsType[*crawl.StepError](err); {
@@ -77,22 +88,9 @@ func pageProblem(err error) error {
 	case errors.Is(err, proxy.ErrForbidden):
 		return problem.Private(err)
 	case errors.Is(err, crawl.ErrTimeout):
-		return timedOut(problem.Reword(err.Error()))
+		return timedOut(reword(err.Error()))
 	case isStep:
 		code = "SCRAPE_ACTION_ERROR"
 	}
-	return problem.New(http.StatusUnprocessableEntity, code, "%s", problem.Reword(err.Error()))
-}
-
-// A warningList keeps what the library says of one page, for its caller.
-type warningList struct {
-	slog.Handler
-	messages []string
-}
-
-func (*warningList) Enabled(_ context.Context, level slog.Level) bool { return level >= slog.LevelWarn }
-
-func (w *warningList) Handle(_ context.Context, record slog.Record) error {
-	w.messages = append(w.messages, record.Message)
-	return nil
+	return problem.New(http.StatusUnprocessableEntity, code, "%s", reword(err.Error()))
 }

@@ -3,6 +3,7 @@ package pageload
 import (
 	"context"
 	"errors"
+	"net/http"
 
 	"github.com/yoink-browser/yoink/internal/engine/chrome/live"
 	"github.com/yoink-browser/yoink/internal/engine/chrome/tab"
@@ -24,4 +25,18 @@ func (l *Loader) Resource(ctx context.Context, url string, guard fetch.Guard, li
 	}
 	page.Close()
 	return &page.Report.Response, nil
+}
+
+// Body returns the whole of a Resource that answers 200 and is no larger than a page may be.
+func (l *Loader) Body(ctx context.Context, url string, guard fetch.Guard) ([]byte, error) {
+	exchange, err := l.Resource(ctx, url, guard, l.maxSize)
+	switch {
+	case err != nil:
+		return nil, err
+	case exchange.Status >= http.StatusMultipleChoices:
+		return nil, fetch.NewStatusError(exchange.Status, exchange.Header)
+	case int64(len(exchange.Body)) > l.maxSize:
+		return nil, fetch.TooLarge(l.maxSize)
+	}
+	return exchange.Body, exchange.Cut
 }

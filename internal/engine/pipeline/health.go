@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/hashicorp/golang-lru/v2/simplelru"
@@ -169,18 +168,4 @@ func (r *run) giveUp(host string, cause error) {
 		}
 		r.endInquiry(host)
 	}
-}
-
-// ErrGaveUp is wrapped by the error of a run that has left some hosts' pages queued.
-var ErrGaveUp = errors.New("gave up waiting")
-
-func (r *run) gaveUpError(hosts []string) error {
-	if len(hosts) == 0 {
-		return nil
-	}
-	names := strings.Join(hosts[:min(len(hosts), 5)], ", ")
-	if len(hosts) > 5 {
-		names += fmt.Sprintf(" and %d more hosts", len(hosts)-5)
-	}
-	return fmt.Errorf("%w for %s, at the limit of %v (Options.MaxWait)", ErrGaveUp, names, r.MaxWait)
 }

@@ -61,8 +61,8 @@ func (c *RobotsCache) Refetch(ctx context.Context, url string) error {
 	return err
 }
 
-// knownToForbid never waits for a server.
-func (c *RobotsCache) knownToForbid(url string) bool {
+// KnownToForbid never waits for a server.
+func (c *RobotsCache) KnownToForbid(url string) bool {
 	file, found := c.byOrigin.Peek(weburl.Origin(url))
 	return !c.ignore && found && file.err == nil && !file.rules.Allows(url)
 }

@@ -69,7 +69,7 @@ func (s *Scope) Judge(ctx context.Context, link *extract.Request) extract.Reason
 		return Logout
 	case s.private.refuses(ctx, link.URL):
 		return Private
-	case s.Robots.knownToForbid(link.URL):
+	case s.Robots.KnownToForbid(link.URL):
 		return Robots
 	}
 	return ""

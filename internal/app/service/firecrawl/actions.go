@@ -4,6 +4,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/yoink-browser/yoink/crawl"
 	"github.com/yoink-browser/yoink/internal/app/service/problem"
@@ -20,6 +24,24 @@ type Action struct {
 	Key          string `json:"key,omitempty"`
 	Direction    string `json:"direction,omitempty" jsonschema:"up or down"`
 	Script       string `json:"script,omitempty"`
+}
+
+var actionTypes = []string{"wait", "click", "write", "press", "scroll", "executeJavascript"}
+
+// UnmarshalJSON leaves the options of an unknown type unread, so that the type is what gets refused.
+func (a *Action) UnmarshalJSON(data []byte) error {
+	var named struct{ Type string }
+	if json.Unmarshal(data, &named) != nil {
+		return problem.BadRequest("an action is an object with a type")
+	}
+	if a.Type = named.Type; !slices.Contains(actionTypes, a.Type) {
+		return nil
+	}
+	type plain Action
+	if err := DecodeExactly(data, (*plain)(a)); err != nil {
+		return problem.BadRequest("the action %s: %v", a.Type, err)
+	}
+	return nil
 }
 
 const (
@@ -92,4 +114,40 @@ func (o ScrapeOptions) steps() (steps []crawl.Step, err error) {
 		steps = append(steps, step)
 	}
 	return steps, nil
+}
+
+// stepName matches the start of a crawl.StepError, up to the step's selector or key.
+var stepName = regexp.MustCompile(`^step (\d+) \([\w-]+`)
+
+// actionIn returns the number of the action that an error is about, from 1, and the length of what names its step.
+// The number is 0 for the step that waitFor puts first, and -1 if the error names none.
+func (o ScrapeOptions) actionIn(message string) (number, length int) {
+	match := stepName.FindStringSubmatch(message)
+	if match == nil {
+		return -1, 0
+	}
+	if number, _ = strconv.Atoi(match[1]); o.WaitFor > 0 {
+		number--
+	}
+	if number > len(o.Actions) {
+		return -1, 0
+	}
+	return number, len(match[0])
+}
+
+// NeedsElement reports whether an error is that of an action with a selector.
+func (o ScrapeOptions) NeedsElement(err error) bool {
+	number, _ := o.actionIn(err.Error())
+	return number > 0 && o.Actions[number-1].Selector != ""
+}
+
+// Reword is problem.Reword, and also names an action as the caller has counted and written it.
+func (o ScrapeOptions) Reword(message string) string {
+	switch number, length := o.actionIn(message); {
+	case number == 0:
+		message = "waitFor" + strings.TrimPrefix(message[length:], ")")
+	case number > 0:
+		message = fmt.Sprintf("action %d (%s%s", number, o.Actions[number-1].Type, message[length:])
+	}
+	return problem.Reword(message)
 }

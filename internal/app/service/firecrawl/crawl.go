@@ -3,6 +3,8 @@ package firecrawl
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
+	"fmt"
 	"math"
 
 	"github.com/yoink-browser/yoink/crawl"
@@ -101,13 +103,13 @@ type BatchRequest struct {
 	ScrapeOptions
 }
 
-// DropInvalid puts the URLs in full, and returns those that it has taken out.
+// DropInvalid takes out the URLs that are not valid, and returns them.
 func (r *BatchRequest) DropInvalid() (invalid []string, err error) {
 	var valid []string
 	for _, url := range r.URLs {
-		switch href, err := Target(url); {
+		switch _, err := Target(url); {
 		case err == nil:
-			valid = append(valid, href)
+			valid = append(valid, url)
 		case valueOr(r.IgnoreInvalidURLs, true):
 			invalid = append(invalid, url)
 		default:
@@ -125,6 +127,15 @@ func (r BatchRequest) Apply(opts *crawl.Options) error {
 	if len(r.URLs) > opts.MaxPages {
 		return problem.BadRequest("there are %d urls, and the limit is %d", len(r.URLs), opts.MaxPages)
 	}
-	opts.StartURLs, opts.IgnoreRobots, opts.MaxDepth = r.URLs, true, new(0)
+	opts.StartRequests, opts.IgnoreRobots, opts.MaxDepth = nil, true, new(0)
+	for _, written := range r.URLs {
+		request, err := Request(written)
+		if err != nil {
+			return err
+		}
+		// A crawl's key would merge URLs that differ in a fragment or a tracking parameter. The hash hides any password.
+		request.UniqueKey = fmt.Sprintf("%x", sha256.Sum256([]byte(written)))
+		opts.StartRequests = append(opts.StartRequests, request)
+	}
 	return cmp.Or(r.ScrapeOptions.Apply(opts), limitConcurrency(opts, r.MaxConcurrency))
 }

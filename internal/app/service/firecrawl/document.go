@@ -1,6 +1,7 @@
 package firecrawl
 
 import (
+	"cmp"
 	"encoding/json"
 	"net/http"
 	"strings"
@@ -37,36 +38,31 @@ func HasDocument(record *crawl.Record) bool {
 	return record.Error == "" || record.StatusCode >= http.StatusBadRequest
 }
 
-// Document returns the document of a record that was made with these options. warnings are what the library has said of it.
-func (o ScrapeOptions) Document(record *crawl.Record, warnings ...string) *Document {
+// Document returns the document of a record that was made with these options.
+func (o ScrapeOptions) Document(record *crawl.Record) *Document {
 	doc, wants := &Document{Metadata: map[string]any{}}, o.wants()
-	saved, wasRead := record.Data[savedDocument]
-	encoded, _ := json.Marshal(saved) // it came from a Document
+	encoded, _ := json.Marshal(record.Data[savedDocument]) // it came from a Document
 	_ = json.Unmarshal(encoded, doc)
-	if doc.RawHTML = record.HTML; wants["links"] {
+	if doc.RawHTML = cmp.Or(doc.RawHTML, record.HTML); wants["links"] && doc.Links == nil {
 		doc.Links = append([]string{}, record.Links...)
 	}
-	if wants["markdown"] {
+	if wants["markdown"] && doc.Markdown == nil {
 		doc.Markdown = new(record.Markdown)
 	}
-	switch {
+	switch doc.Warning = problem.Reword(doc.Warning); {
 	case record.Error != "":
-		// An error page has only its text read.
-		if doc.Metadata["error"] = problem.Reword(record.Error); wants["markdown"] {
+		// An error page is not converted.
+		if doc.Metadata["error"] = o.Reword(record.Error); wants["markdown"] {
 			doc.Markdown = new(markdown.Escape(record.Text))
 		}
-	case len(warnings) > 0:
-		doc.Warning = problem.Reword(strings.Join(warnings, "; "))
-	case !wasRead:
-		doc.Warning = "the response is not an HTML page, so it has no content"
-	case record.Incomplete:
+	case record.Incomplete && doc.Warning == "":
 		doc.Warning = "a request of the page failed or never ended, so content may be missing"
 	}
 	for name, value := range record.Metadata {
 		doc.Metadata[name], doc.Metadata[camelCase(name)] = value, value
 	}
 	doc.Metadata["title"], doc.Metadata["statusCode"] = record.Title, record.StatusCode
-	doc.Metadata["sourceURL"], doc.Metadata["url"] = record.URL, record.FinalURL
+	doc.Metadata["sourceURL"], doc.Metadata["url"] = SourceURL(record.URL, record.UserData), record.FinalURL
 	return doc
 }
 

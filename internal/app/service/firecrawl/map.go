@@ -17,6 +17,10 @@ import (
 
 const defaultMapLimit, defaultMapTimeout = 5000, 60_000
 
+// MostVariants is how many queries of one path are visited when queries are ignored. A list's later pages lead to new
+// links, but a calendar has no end.
+const MostVariants = 25
+
 // A MapRequest is the body of POST /v2/map.
 type MapRequest struct {
 	URL                   string `json:"url"`
@@ -42,17 +46,23 @@ var ErrMapFull = errors.New("the map is full")
 type Map struct {
 	request     MapRequest
 	limit, most int
+	// forbids asks the crawl's robots.txt files.
+	forbids func(url string) bool
 
 	mu    sync.Mutex
 	byKey map[string]*mapEntry
 	order []*mapEntry
 	// dead counts the entries that have failed or redirect.
 	dead int
+	// capped counts the paths that had too many variants.
+	capped int
 }
 
 type mapEntry struct {
 	MapLink
 	dead bool
+	// variants has the queries that were let through, and one more once the path is capped.
+	variants []string
 }
 
 // Apply makes opts those of the crawl that fills the Map, whose Add is to get each record.
@@ -69,9 +79,13 @@ func (r MapRequest) Apply(opts *crawl.Options) (*Map, error) {
 	}
 	// The filter sees each link and each entry of a sitemap that is on the site.
 	opts.Filter = filters.Func(func(url string) bool {
+		if m.forbids(url) {
+			return false
+		}
 		m.mu.Lock()
 		defer m.mu.Unlock()
-		return m.entry(url) != nil && r.Sitemap != "only"
+		entry := m.entry(url)
+		return entry != nil && r.Sitemap != "only" && m.admitsVariant(entry, weburl.Split(url).Query)
 	})
 	if r.Sitemap == "only" {
 		opts.Router.Default = func(context.Context, *crawl.Page) error { return nil }
@@ -79,6 +93,28 @@ func (r MapRequest) Apply(opts *crawl.Options) (*Map, error) {
 		m.entry(start)
 	}
 	return m, nil
+}
+
+// Follow must be given the crawl before it runs.
+func (m *Map) Follow(crawler *crawl.Crawler) { m.forbids = crawler.RobotsForbid }
+
+func (m *Map) admitsVariant(entry *mapEntry, query string) bool {
+	if query == "" || !valueOr(m.request.IgnoreQueryParameters, true) {
+		return true
+	}
+	if !slices.Contains(entry.variants, query) && len(entry.variants) <= MostVariants {
+		if entry.variants = append(entry.variants, query); len(entry.variants) > MostVariants {
+			m.capped++
+		}
+	}
+	return slices.Contains(entry.variants[:min(len(entry.variants), MostVariants)], query)
+}
+
+// Capped counts the paths of which some queries were not visited.
+func (m *Map) Capped() int {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.capped
 }
 
 // entry returns nil for a new URL that there is no room for.
@@ -124,7 +160,7 @@ func (m *Map) Add(record *crawl.Record) error {
 		if landed.dead {
 			m.dead--
 		}
-		*landed = mapEntry{MapLink: MapLink{withoutAnchor(record.FinalURL), record.Title, record.Metadata["description"]}}
+		landed.MapLink, landed.dead = MapLink{withoutAnchor(record.FinalURL), record.Title, record.Metadata["description"]}, false
 	}
 	if m.request.Search == "" && len(m.order)-m.dead >= m.limit {
 		return ErrMapFull
@@ -139,7 +175,8 @@ func (m *Map) Links() []MapLink {
 	links, words := []MapLink{}, strings.Fields(strings.ToLower(m.request.Search))
 	for _, entry := range m.order {
 		text := strings.ToLower(entry.URL + " " + entry.Title + " " + entry.Description)
-		if !entry.dead && len(links) < m.limit && !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) }) {
+		// Another host's rules may have been read only after its link was found.
+		if !entry.dead && !m.forbids(entry.URL) && len(links) < m.limit && !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) }) {
 			links = append(links, entry.MapLink)
 		}
 	}

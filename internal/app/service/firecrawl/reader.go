@@ -8,6 +8,8 @@ import (
 	"image"
 	"image/draw"
 	"image/png"
+	"net/http"
+	"strings"
 
 	"github.com/yoink-browser/yoink/crawl"
 	"github.com/yoink-browser/yoink/extract"
@@ -18,9 +20,10 @@ import (
 )
 
 var (
-	// The three selectors are valid.
+	// The selectors are valid.
 	root, _    = selectors.Parse("html")
 	images, _  = selectors.Parse("img")
+	anchors, _ = selectors.Parse("a")
 	nothing, _ = selectors.Parse(":not(*)")
 
 	viewport = image.Rect(0, 0, 1280, 720)
@@ -66,7 +69,28 @@ func (o ScrapeOptions) wants() map[string]bool {
 	return wants
 }
 
+// followNothing has the record list the page's links, if they are wanted.
+func (r *reader) followNothing(ctx context.Context, page *crawl.Page) (err error) {
+	if r.wants["links"] {
+		_, err = page.ExtractLinks(ctx, extract.Options{Strategy: filters.All})
+	}
+	return err
+}
+
+// read comes last, when the page's warnings are all known.
 func (r *reader) read(ctx context.Context, page *crawl.Page) (err error) {
+	doc := Document{Metadata: map[string]any{"contentType": page.Header().Get("Content-Type")}}
+	switch {
+	case page.IsHTML():
+		err = r.readPage(ctx, page, &doc)
+		doc.Warning = strings.Join(page.Warnings(), "; ")
+	case page.StatusCode() < http.StatusBadRequest:
+		err = r.readFile(ctx, page, &doc)
+	}
+	return cmp.Or(err, page.Save(savedDocument, doc))
+}
+
+func (r *reader) readPage(ctx context.Context, page *crawl.Page, doc *Document) (err error) {
 	values := func(selector *selectors.Selector, attribute string, value func(selectors.Match) string) []string {
 		found := []string{}
 		for match, failure := range page.Matches(ctx, selector, attribute) {
@@ -77,26 +101,28 @@ func (r *reader) read(ctx context.Context, page *crawl.Page) (err error) {
 		return found
 	}
 	asWritten := func(match selectors.Match) string { return match.Value }
-	doc := Document{Metadata: map[string]any{"contentType": page.Header().Get("Content-Type")}}
+	asURL := func(match selectors.Match) string { return resolved(match.Base, match.Value) }
+	hasFailed := page.StatusCode() >= http.StatusBadRequest
 	if languages := values(root, "lang", asWritten); len(languages) > 0 {
 		doc.Metadata["language"] = languages[0]
 	}
 	if r.wants["images"] {
-		doc.Images = distinctURLs(values(images, "src", func(match selectors.Match) string { return resolved(match.Base, match.Value) }))
+		doc.Images = distinctURLs(values(images, "src", asURL))
 	}
 	for _, query := range r.attributes {
 		doc.Attributes = append(doc.Attributes, AttributeValues{query.AttributeSelector, values(query.parsed, query.Attribute, asWritten)})
 	}
-	if err == nil && r.wants["links"] {
-		_, err = page.ExtractLinks(ctx, extract.Options{Strategy: filters.All}) // the record lists them
+	// The record of a page that has failed lists none.
+	if r.wants["links"] && hasFailed {
+		doc.Links = distinctURLs(values(anchors, "href", asURL))
 	}
 	if err == nil && r.wants["html"] {
 		doc.HTML, err = r.cleanHTML(ctx, page)
 	}
-	if err == nil && r.wants["screenshot"] {
+	if err == nil && r.wants["screenshot"] && !hasFailed {
 		doc.Screenshot, err = r.screenshot(ctx, page)
 	}
-	return cmp.Or(err, page.Save(savedDocument, doc))
+	return err
 }
 
 // resolved leaves a value that is no URL as it is.

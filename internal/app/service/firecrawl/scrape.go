@@ -65,7 +65,7 @@ func Header(given map[string]string) (http.Header, error) {
 	return header, nil
 }
 
-// Apply sets what the options decide of opts. Its handler reads a page's document, and follows no link.
+// Apply sets what the options decide of opts. Its handlers read a page's document, and follow no link.
 func (o ScrapeOptions) Apply(opts *crawl.Options) error {
 	timeout := int(browser.DefaultTimeout.Milliseconds()) + o.WaitFor
 	for _, action := range o.Actions {
@@ -81,13 +81,23 @@ func (o ScrapeOptions) Apply(opts *crawl.Options) error {
 	b := &opts.Load.Browser
 	b.Timeout, b.Images = time.Duration(timeout)*time.Millisecond, r.wants["screenshot"]
 	b.Identity.Headers, b.Identity.Insecure = header, o.SkipTLSVerification
-	opts.Router.Default, opts.Router.DefaultSpec.Steps, opts.SaveHTML = r.read, steps, r.wants["rawHtml"]
+	opts.Router.Default, opts.Router.Finish = r.followNothing, r.read
+	opts.Router.DefaultSpec.Steps, opts.SaveHTML = steps, r.wants["rawHtml"]
 	if opts.Markdown = r.wants["markdown"]; opts.Markdown {
 		if opts.Content, opts.Without = sourceOf(r.include), sourceOf(r.exclude); r.include == nil && !r.mainOnly {
 			opts.Content = "body"
 		}
 	}
 	return nil
+}
+
+// WithoutSecrets returns the options that are needed to show a document or an error.
+func (o ScrapeOptions) WithoutSecrets() ScrapeOptions {
+	kept := ScrapeOptions{Formats: o.Formats, WaitFor: o.WaitFor}
+	for _, action := range o.Actions {
+		kept.Actions = append(kept.Actions, Action{Type: action.Type})
+	}
+	return kept
 }
 
 // anyOf returns nil for no selectors.

@@ -32,8 +32,11 @@ type setup struct {
 
 type server struct {
 	*testing.T
-	url  string
-	stop func()
+	url     string
+	stop    func()
+	service *service.Service
+	// log can be read after stop.
+	log *strings.Builder
 }
 
 func must[T any](value T, err error) T {
@@ -45,7 +48,8 @@ func must[T any](value T, err error) T {
 
 func start(t *testing.T, s setup) *server {
 	t.Helper()
-	s.Log = slog.New(slog.NewTextHandler(t.Output(), nil))
+	log := new(strings.Builder)
+	s.Log = slog.New(slog.NewTextHandler(io.MultiWriter(t.Output(), log), nil))
 	s.Guard = func(address netip.AddrPort) bool {
 		return address.Addr().IsLoopback() && slices.ContainsFunc(s.public, func(site *testsite.Site) bool {
 			return must(url.Parse(site.URL)).Port() == fmt.Sprint(address.Port())
@@ -76,7 +80,7 @@ func start(t *testing.T, s setup) *server {
 		}
 	})
 	t.Cleanup(stop)
-	return &server{t, "http://" + listener.Addr().String(), stop}
+	return &server{t, "http://" + listener.Addr().String(), stop, svc, log}
 }
 
 type answer struct {

@@ -60,7 +60,7 @@ func plainSite(t *testing.T) *Site {
 		"/docs/":      "<title>Docs</title>" + Links("/docs/a", "/docs/a?page=2", "/docs/a#top", "/docs/gone", "/docs/secret", "/blog"),
 		"/docs/a":     "<title>Apples</title>" + Links("/docs/deep"), "/docs/deep": "Deep", "/docs/listed": "Listed", "/blog": "Blog",
 	})
-	site.Add(Pages{"/sitemap.xml": Reply(200, `<urlset><url><loc>`+site.URL+`/docs/listed</loc></url></urlset>`, "Content-Type", "text/xml")})
+	site.Add(Pages{"/sitemap.xml": Reply(200, `<urlset><url><loc>`+site.URL+`/docs/listed</loc></url><url><loc>`+site.URL+`/docs/secret</loc></url></urlset>`, "Content-Type", "text/xml")})
 	return site
 }
 
@@ -85,9 +85,9 @@ func TestCrawlAndMapOptions(t *testing.T) {
 		}
 	}
 	for options, want := range map[string]string{
-		`"limit": 99`: "/blog /docs/ /docs/a /docs/deep /docs/listed /docs/secret",
+		`"limit": 99`: "/blog /docs/ /docs/a /docs/deep /docs/listed",
 		`"limit": 2`:  "/docs/ /docs/a", `"sitemap": "only"`: "/docs/listed", `"search": "apples"`: "/docs/a",
-		`"sitemap": "skip", "ignoreQueryParameters": false`: "/blog /docs/ /docs/a /docs/a?page=2 /docs/deep /docs/secret",
+		`"sitemap": "skip", "ignoreQueryParameters": false`: "/blog /docs/ /docs/a /docs/a?page=2 /docs/deep",
 	} {
 		var got []string
 		for _, link := range decoded[mapped](s, s.post("/v2/map", `{"url": %q, %s}`, site.URL+"/docs/", options)).Links {

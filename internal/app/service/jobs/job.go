@@ -34,7 +34,7 @@ func (r Request) scrapeOptions() *firecrawl.ScrapeOptions {
 
 // withoutSecrets returns a copy that is enough to show the job's results.
 func (r Request) withoutSecrets() Request {
-	kept := firecrawl.ScrapeOptions{Formats: r.scrapeOptions().Formats}
+	kept := r.scrapeOptions().WithoutSecrets()
 	if r.Crawl != nil {
 		return Request{Crawl: &firecrawl.CrawlRequest{ScrapeOptions: kept}}
 	}
@@ -52,6 +52,8 @@ type state struct {
 	// MaxPages is the job's limit, and Unread counts its pages that gave no document.
 	MaxPages int `json:"max_pages"`
 	Unread   int `json:"unread"`
+	// GaveUp has the last fault of each host whose pages were left unread.
+	GaveUp map[string]string `json:"gave_up,omitempty"`
 }
 
 // A Job is a crawl or a batch, in a folder of its own. It is safe for concurrent use.

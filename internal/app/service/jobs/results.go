@@ -9,16 +9,12 @@ import (
 
 	"github.com/yoink-browser/yoink/crawl"
 	"github.com/yoink-browser/yoink/internal/app/service/firecrawl"
-	"github.com/yoink-browser/yoink/internal/app/service/problem"
 	"github.com/yoink-browser/yoink/internal/engine/store/sqlite"
 	"github.com/yoink-browser/yoink/internal/web/weburl"
 )
 
 // A page of results ends at whichever of these it reaches first.
 const pageDocuments, pageBytes = 100, 10 << 20
-
-// mostBlocked bounds Errors.RobotsBlocked.
-const mostBlocked = 10_000
 
 // A Status is a job's state, and one page of its documents.
 type Status struct {
@@ -62,43 +58,6 @@ func (j *Job) Status(ctx context.Context, url string, after int64, limit int) (*
 			return false
 		}
 		status.Data, after = append(status.Data, s.scrapeOptions().Document(record)), position
-		return true
-	})
-}
-
-// Errors lists the pages that a job has failed on or may not read.
-type Errors struct {
-	Errors        []PageError `json:"errors"`
-	RobotsBlocked []string    `json:"robotsBlocked"`
-}
-
-// A PageError says why one page failed.
-type PageError struct {
-	ID        string    `json:"id"`
-	URL       string    `json:"url"`
-	Error     string    `json:"error"`
-	Timestamp time.Time `json:"timestamp"`
-}
-
-// Errors reads the job's records so far.
-func (j *Job) Errors(ctx context.Context) (*Errors, error) {
-	found, blocked := &Errors{Errors: []PageError{}, RobotsBlocked: []string{}}, map[string]bool{}
-	block := func(url string) {
-		if !blocked[url] && len(blocked) < mostBlocked {
-			found.RobotsBlocked, blocked[url] = append(found.RobotsBlocked, url), true
-		}
-	}
-	return found, j.eachRecord(ctx, 0, func(position int64, record *crawl.Record) bool {
-		if record.Error == crawl.ErrRobots.Error() {
-			block(record.URL)
-		} else if record.Error != "" {
-			found.Errors = append(found.Errors, PageError{strconv.FormatInt(position, 10), record.URL, problem.Reword(record.Error), record.CrawledAt})
-		}
-		for _, link := range record.Dropped {
-			if link.Reason == string(crawl.ReasonRobots) {
-				block(link.URL)
-			}
-		}
 		return true
 	})
 }

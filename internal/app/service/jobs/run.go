@@ -11,6 +11,7 @@ import (
 	"github.com/yoink-browser/yoink/internal/app/service/firecrawl"
 	"github.com/yoink-browser/yoink/internal/app/service/problem"
 	"github.com/yoink-browser/yoink/internal/engine/pageload"
+	"github.com/yoink-browser/yoink/internal/engine/pipeline"
 )
 
 // longestRun keeps a job from holding its turn for ever.
@@ -37,7 +38,11 @@ func (m *Manager) launch(j *Job) {
 		if _, err := j.end(status, why); err != nil {
 			m.options.Log.Error("saving a job's end: "+err.Error(), "job", j.ID)
 		}
-		m.options.Log.Info("a job has "+status, "job", j.ID)
+		if status == Failed {
+			m.options.Log.Warn("a job has failed: "+why, "job", j.ID)
+		} else {
+			m.options.Log.Info("a job has "+status, "job", j.ID)
+		}
 	})
 }
 
@@ -67,8 +72,13 @@ func (m *Manager) run(ctx context.Context, j *Job) (err error) {
 		j.state.Unread = unread
 		return nil
 	})
+	if gaveUp, is := errors.AsType[*pipeline.GaveUpError](err); is {
+		j.mu.Lock()
+		j.state.GaveUp = gaveUp.Faults
+		j.mu.Unlock()
+	}
 	if err == nil && documents == 0 {
-		err = fmt.Errorf("no page could be read: %s", failure)
+		err = fmt.Errorf("no page could be read: %s", j.snapshot().scrapeOptions().Reword(failure))
 	}
 	return err
 }

@@ -24,17 +24,15 @@ func (t *Tools) check(ctx context.Context, in checkInput) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	report, err := t.service.Check(ctx, service.CheckRequest{URL: in.URL, Exclude: in.Exclude, NoExternal: in.NoExternal, MaxPages: limit, MaxTime: crawlTime})
+	report, end, err := t.service.Check(ctx, service.CheckRequest{URL: in.URL, Exclude: in.Exclude, NoExternal: in.NoExternal, MaxPages: limit, MaxTime: crawlTime, Timeout: checkTime})
 	if err != nil {
 		return "", err
 	}
 	var text strings.Builder
 	fmt.Fprintf(&text, "Pages: %d\nLinks: %d\nProblems: %d\nUnverified: %d\n", report.Pages, report.Links, len(report.Problems), len(report.Unverified))
-	if report.Queued > 0 {
-		fmt.Fprintf(&text, "Pages found but not checked, since a call ends at %d pages or after %v: %d\n", limit, crawlTime, report.Queued)
-	}
+	text.WriteString(describeRest(end, "checked", limit))
 	for _, found := range append(report.Problems, report.Unverified...) {
-		fmt.Fprintf(&text, "\n%s %s: %s\n", found.Kind, found.URL, problem.Reword(found.Detail))
+		fmt.Fprintf(&text, "\n%s %s: %s\n", found.Kind, found.URL, reword(problem.Reword(found.Detail)))
 		for _, source := range found.Sources[:min(len(found.Sources), mostSources)] {
 			fmt.Fprintf(&text, "  on %s\n", source)
 		}

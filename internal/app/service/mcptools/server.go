@@ -3,6 +3,7 @@ package mcptools
 
 import (
 	"context"
+	"errors"
 	"io"
 	"net/http"
 
@@ -76,7 +77,7 @@ func add[Input interface{ cursor() string }](life context.Context, t *Tools, s *
 			text = t.results.first(text)
 		}
 		if err != nil {
-			return nil, nil, problem.Of(err)
+			return nil, nil, errors.New(reword(problem.Of(err).Message))
 		}
 		return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: text}}}, nil, nil
 	})

@@ -18,6 +18,8 @@ const (
 	defaultPages, mostPages = 20, 500
 	// crawlTime ends a crawl well before the minute after which clients give up on a call.
 	crawlTime = 40 * time.Second
+	// checkTime leaves a check some time for the links of its last pages.
+	checkTime = 55 * time.Second
 )
 
 type scrapeInput struct {
@@ -48,10 +50,10 @@ func (t *Tools) scrape(ctx context.Context, in scrapeInput) (string, error) {
 func pageText(doc *firecrawl.Document) string {
 	text := fmt.Sprintf("URL: %v\nTitle: %v\n", doc.Metadata["url"], doc.Metadata["title"])
 	if failure, failed := doc.Metadata["error"]; failed {
-		return text + fmt.Sprintf("Error: %v\n", failure)
+		return text + "Error: " + reword(fmt.Sprint(failure)) + "\n"
 	}
 	if doc.Warning != "" {
-		text += "Warning: " + doc.Warning + "\n"
+		text += "Warning: " + reword(doc.Warning) + "\n"
 	}
 	return text + "\n" + *doc.Markdown + "\n"
 }
@@ -75,7 +77,7 @@ func (t *Tools) extractLinks(ctx context.Context, in linksInput) (string, error)
 	var text strings.Builder
 	fmt.Fprintf(&text, "Links on %s: %d\n", found.URL, len(found.Links))
 	for _, warning := range found.Warnings {
-		fmt.Fprintf(&text, "Warning: %s\n", warning)
+		fmt.Fprintf(&text, "Warning: %s\n", reword(warning))
 	}
 	for _, link := range found.Links {
 		fmt.Fprintf(&text, "\n%s %s", link.URL, link.Text)
@@ -107,15 +109,23 @@ func (t *Tools) crawl(ctx context.Context, in crawlInput) (string, error) {
 	r := firecrawl.CrawlRequest{URL: in.URL, Limit: &limit, MaxDiscoveryDepth: in.Depth, IncludePaths: in.Include, ExcludePaths: in.Exclude, CrawlEntireDomain: in.WholeSite}
 	var text strings.Builder
 	pages := 0
-	left, err := t.service.Crawl(ctx, r, crawlTime, func(record *crawl.Record) error {
+	end, err := t.service.Crawl(ctx, r, crawlTime, func(record *crawl.Record) error {
 		if pages++; text.Len() <= mostParts*partSize {
 			text.WriteString("\n---\n\n" + pageText(r.ScrapeOptions.Document(record)))
 		}
 		return nil
 	})
 	summary := fmt.Sprintf("Pages read: %d\n", pages)
-	if left > 0 {
-		summary += fmt.Sprintf("Pages found but not read, since a call ends at %d pages or after %v: %d\n", limit, crawlTime, left)
+	return summary + describeRest(end, "read", limit) + text.String(), err
+}
+
+// describeRest says how many pages a crawl has left, and why.
+func describeRest(end service.Ending, done string, limit int) string {
+	switch {
+	case end.Queued == 0:
+		return ""
+	case end.Outage != "":
+		return fmt.Sprintf("Pages found but not %s: %d\nWarning: %s\n", done, end.Queued, reword(end.Outage))
 	}
-	return summary + text.String(), err
+	return fmt.Sprintf("Pages found but not %s, since a call ends at %d pages or after %v: %d\n", done, limit, crawlTime, end.Queued)
 }

@@ -60,6 +60,7 @@ var callersWords = strings.NewReplacer(
 	"Options.Scroll", "scroll", "Options.Click", "click", "Options.Explore", "explore", "Options.WaitFor", "wait_for", "Options.Render", "render",
 	": Options.IgnoreRobots goes there all the same", "", ": Options.IgnoreRobots goes on all the same", "", ": the pages stay queued for Options.Resume", "",
 	": raise Options.MaxPageSize to read it", "", "Options.MaxWait", "the service's limit",
+	": sign in with browser.Login, then give its file as Identity.StorageState", "", "Identity.Headers", "headers",
 	"the proxy's rules forbid", "it leads to the private address", "net::ERR_SOCKS_CONNECTION_FAILED", "the address is private or does not answer",
 )
 

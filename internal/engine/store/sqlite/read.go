@@ -72,6 +72,22 @@ func (q *Queue) Has(_ context.Context, key string) (found bool, err error) {
 	return found, err
 }
 
+// QueuedRequests returns up to most of a host's requests that have no record yet.
+func (q *Queue) QueuedRequests(host string, most int) (requests [][]byte, err error) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if q.empty {
+		return nil, nil
+	}
+	err = q.each("SELECT request FROM entries WHERE state = 0 AND host = ? ORDER BY depth, id LIMIT ?", []any{host, most}, func(rows *sql.Rows) error {
+		var request []byte
+		err := rows.Scan(&request)
+		requests = append(requests, request)
+		return err
+	})
+	return requests, err
+}
+
 // recordsPerRead keeps a slow reader from holding the lock, and large records from filling memory.
 const recordsPerRead = 16
 
