@@ -70,11 +70,20 @@ func (t *Tab) evaluate(ctx context.Context, f *Frame, c Call) (*runtime.RemoteOb
 	value, err := run(ctx, s, world, c.Expression)
 	// Chromium runs our scripts only in a frame that runs scripts of its own.
 	if errors.Is(err, errNoAgent) {
-		if _, err = run(ctx, s, world, t.group.scripts.Agent); err == nil {
+		if err = install(ctx, s, world, t.group.scripts.Agent); err == nil {
 			value, err = run(ctx, s, world, c.Expression)
 		}
 	}
 	return value, s, staleOr(ctx, err)
+}
+
+// install runs a bundle that was just found missing. It may have come since, as the agent does with a page's first script.
+func install(ctx context.Context, s *session, world runtime.ExecutionContextID, bundle string) error {
+	_, err := run(ctx, s, world, bundle)
+	if err != nil && strings.Contains(err.Error(), "has already been declared") {
+		return nil
+	}
+	return err
 }
 
 func run(ctx context.Context, s *session, world runtime.ExecutionContextID, expression string) (*runtime.RemoteObject, error) {
@@ -123,7 +132,7 @@ func (t *Tab) world(ctx context.Context, f *Frame, needsReach bool) (*session, r
 			return nil, 0, err
 		}
 		if !loaded {
-			if _, err := run(ctx, known.session, known.world, scripts.Reach); err != nil {
+			if err := install(ctx, known.session, known.world, scripts.Reach); err != nil {
 				return nil, 0, err
 			}
 		}
