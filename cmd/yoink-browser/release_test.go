@@ -16,7 +16,8 @@ import (
 	. "github.com/yoink-browser/yoink/internal/testsite"
 )
 
-// released returns the path of a file that the release wrote. These are never made again: they stand for what users have.
+// released returns the path of a file that the first release wrote. These are never made again: they stand for what users have.
+// Each later release adds its flags to flags.txt.
 // The checkpoints hold a crawl of job.yaml that was stopped with /, /kettle and /gone done, and /toaster and /about queued.
 func released(name string) string { return filepath.Join("testdata", "release", name) }
 

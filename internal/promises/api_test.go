@@ -12,7 +12,10 @@ import (
 
 func breakingChanges(released, current *types.Package) (breaks []string) {
 	for _, change := range apidiff.Changes(released, current).Changes {
-		if !change.Compatible {
+		name, _, _ := strings.Cut(change.Message, ": changed from ")
+		if now := current.Scope().Lookup(name); now != nil && isAlias(now) {
+			breaks = append(breaks, lostMembers(released.Scope().Lookup(name), now)...)
+		} else if !change.Compatible {
 			breaks = append(breaks, change.Message)
 		}
 	}
@@ -21,6 +24,30 @@ func breakingChanges(released, current *types.Package) (breaks []string) {
 	for field, name := range jsonNames(released) {
 		if now[field] != name {
 			breaks = append(breaks, fmt.Sprintf("%s: its JSON name changed from %q to %q", field, name, now[field]))
+		}
+	}
+	return breaks
+}
+
+func isAlias(object types.Object) bool {
+	_, is := object.Type().(*types.Alias)
+	_, isType := object.(*types.TypeName)
+	return is && isType
+}
+
+// lostMembers compares a struct with an alias of another package's, which apidiff does not look into.
+func lostMembers(released, current types.Object) (breaks []string) {
+	var members []types.Object
+	for field := range released.Type().Underlying().(*types.Struct).Fields() {
+		members = append(members, field)
+	}
+	for method := range released.Type().(*types.Named).Methods() {
+		members = append(members, method)
+	}
+	for _, member := range members {
+		now, _, _ := types.LookupFieldOrMethod(current.Type(), true, nil, member.Name())
+		if member.Exported() && (now == nil || !types.Identical(now.Type(), member.Type())) {
+			breaks = append(breaks, fmt.Sprintf("%s.%s: removed or changed", released.Name(), member.Name()))
 		}
 	}
 	return breaks
@@ -67,6 +94,12 @@ func TestABreakIsCaught(t *testing.T) {
 		if got := strings.Join(breakingChanges(released, edited), "\n"); !strings.Contains(got, edit.want) {
 			t.Errorf("changing %s to %s gave %q, want %q", edit.from, edit.to, got, edit.want)
 		}
+	}
+	current, err := compiled.Import(module + "crawl")
+	must(t, err)
+	withPause := describedPackage(t, "crawl", strings.ReplaceAll(source, "RetryAfter", "Pause"), compiled)
+	if got := fmt.Sprint(breakingChanges(withPause, current)); got != "[StatusError.Pause: removed or changed]" {
+		t.Errorf("a field that an alias has lost gave %s", got)
 	}
 	if got := breakingChanges(released, describedPackage(t, "crawl", source+"func Added()", compiled)); len(got) > 0 {
 		t.Errorf("a new function gave %q", got)

@@ -1,7 +1,8 @@
-// Package promises tests that Go programs written against the release still compile.
+// Package promises tests that Go programs written against a release still compile.
 //
-// testdata/api has the release's exported declarations, as Go without function bodies. A blank field stands for
-// unexported ones: it is an int if values of the type can be compared. These files change only at a new release.
+// testdata/api has the latest release's exported declarations, as Go without function bodies. A blank field stands for
+// unexported ones: it is an int if values of the type can be compared. These files change only at a new release,
+// by `go test ./internal/promises -release`. A new package first needs a file with its package clause.
 //
-// The release's flags, outputs and checkpoints are tested in cmd/yoink-browser/release_test.go.
+// Released flags, outputs, checkpoints and jobs are tested in the files named release_test.go.
 package promises

@@ -15,7 +15,7 @@ import (
 
 const module = "github.com/yoink-browser/yoink/"
 
-var publicPackages = []string{"browser", "crawl", "extract", "filters", "load", "selectors"}
+var publicPackages = []string{"browser", "crawl", "extract", "fields", "filters", "linkcheck", "load", "selectors"}
 
 func must(t *testing.T, err error) {
 	t.Helper()
@@ -44,8 +44,10 @@ func compiledPackages(t *testing.T) types.Importer {
 	return importer.ForCompiler(token.NewFileSet(), "gc", func(path string) (io.ReadCloser, error) { return os.Open(exportFiles[path]) })
 }
 
+func descriptionPath(name string) string { return "testdata/api/" + name + ".txt" }
+
 func description(t *testing.T, name string) string {
-	source, err := os.ReadFile("testdata/api/" + name + ".txt")
+	source, err := os.ReadFile(descriptionPath(name))
 	must(t, err)
 	return string(source)
 }
