@@ -21,11 +21,7 @@ var errNotLive = errors.New("the page is not running in a browser")
 // Perform does the spec's steps. What is read next shows the page after them.
 func (p *Page) Perform(ctx context.Context) error {
 	for _, step := range p.plan.Spec.Steps {
-		err := p.Do(ctx, step)
-		// A step that ctx has ended is named too.
-		if _, isNamed := errors.AsType[*interact.StepError](err); err != nil && !isNamed {
-			return &interact.StepError{Step: step.Name, Err: err}
-		} else if err != nil {
+		if err := p.Do(ctx, step); err != nil {
 			return err
 		}
 	}

@@ -47,7 +47,7 @@ func (p *Page) Reload(ctx context.Context) error {
 	return p.Perform(ctx)
 }
 
-// Do does one step.
+// Do does one step. Its error is a *StepError, also if ctx has ended.
 func (p *Page) Do(ctx context.Context, step live.Step) error {
 	p.Changed()
 	err := p.do(ctx, step)
@@ -55,8 +55,8 @@ func (p *Page) Do(ctx context.Context, step live.Step) error {
 	if progress := p.Navigation.Progress(); !p.Report.Moved && p.Report.IsPage {
 		p.Report.Response = progress.Response
 	}
-	if err == nil || ctx.Err() != nil {
-		return err
+	if err == nil {
+		return nil
 	}
 	return &StepError{step.Name, err}
 }
