@@ -66,9 +66,6 @@ func (w *Writer) Write(content []byte) (int, error) {
 	return n, w.writeErr
 }
 
-// Size is the number of bytes written.
-func (w *Writer) Size() int64 { return w.size.Load() }
-
 func (w *Writer) sendFullParts(ctx context.Context) {
 	for {
 		select {
@@ -77,7 +74,7 @@ func (w *Writer) sendFullParts(ctx context.Context) {
 			return
 		}
 		// What fails now is tried again with the next part, and at the end.
-		if err := w.sendParts(ctx, w.Size()/w.partSize*w.partSize); err != nil && ctx.Err() == nil && !w.restartIfForgotten(err) {
+		if err := w.sendParts(ctx, w.size.Load()/w.partSize*w.partSize); err != nil && ctx.Err() == nil && !w.restartIfForgotten(err) {
 			w.log.Warn(fmt.Sprintf("%v. The local copy goes on in %s", err, w.file.Name()))
 		}
 	}
@@ -102,7 +99,7 @@ func (w *Writer) publish(ctx context.Context) error {
 		w.abort(ctx)
 		return w.writeErr
 	}
-	return w.finish(ctx, w.Size())
+	return w.finish(ctx, w.size.Load())
 }
 
 // Abort leaves the store as it was.

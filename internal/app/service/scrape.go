@@ -22,10 +22,7 @@ func (s *Service) Scrape(ctx context.Context, r firecrawl.ScrapeRequest) (doc *f
 	if err := r.Apply(&opts); err != nil {
 		return nil, err
 	}
-	request, err := firecrawl.Request(r.URL)
-	if err == nil {
-		_, err = s.Target(ctx, r.URL)
-	}
+	href, err := s.Target(ctx, r.URL)
 	if err != nil {
 		return nil, err
 	}
@@ -40,7 +37,7 @@ func (s *Service) Scrape(ctx context.Context, r firecrawl.ScrapeRequest) (doc *f
 			return err
 		}
 		defer scraper.Close()
-		record, err := scraper.Scrape(ctx, request)
+		record, err := scraper.Scrape(ctx, firecrawl.Request(r.URL, href))
 		if failure = cmp.Or(err, failure); err != nil {
 			return err
 		}

@@ -129,10 +129,11 @@ func (r BatchRequest) Apply(opts *crawl.Options) error {
 	}
 	opts.StartRequests, opts.IgnoreRobots, opts.MaxDepth = nil, true, new(0)
 	for _, written := range r.URLs {
-		request, err := Request(written)
+		href, err := Target(written)
 		if err != nil {
 			return err
 		}
+		request := Request(written, href)
 		// A crawl's key would merge URLs that differ in a fragment or a tracking parameter. The hash hides any password.
 		request.UniqueKey = fmt.Sprintf("%x", sha256.Sum256([]byte(written)))
 		opts.StartRequests = append(opts.StartRequests, request)

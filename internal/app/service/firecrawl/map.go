@@ -54,8 +54,6 @@ type Map struct {
 	order []*mapEntry
 	// dead counts the entries that have failed or redirect.
 	dead int
-	// capped counts the paths that had too many variants.
-	capped int
 }
 
 type mapEntry struct {
@@ -103,18 +101,21 @@ func (m *Map) admitsVariant(entry *mapEntry, query string) bool {
 		return true
 	}
 	if !slices.Contains(entry.variants, query) && len(entry.variants) <= MostVariants {
-		if entry.variants = append(entry.variants, query); len(entry.variants) > MostVariants {
-			m.capped++
-		}
+		entry.variants = append(entry.variants, query)
 	}
 	return slices.Contains(entry.variants[:min(len(entry.variants), MostVariants)], query)
 }
 
 // Capped counts the paths of which some queries were not visited.
-func (m *Map) Capped() int {
+func (m *Map) Capped() (paths int) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	return m.capped
+	for _, entry := range m.order {
+		if len(entry.variants) > MostVariants {
+			paths++
+		}
+	}
+	return paths
 }
 
 // entry returns nil for a new URL that there is no room for.
