@@ -125,7 +125,10 @@ func twoRunsOnOneCheckpoint(t *testing.T, store *tests3.Server) {
 	awaitUpload(t, checkpoint)
 	must(t, first.Process.Signal(syscall.SIGSTOP))
 	second := start(t, append(args, "--max-time", "1s")...)
-	_ = second.Wait() // it exits 1 if the site stalls every page that is left
+	// It fails only if the site stalls every page that is left.
+	if second.Wait() != nil {
+		wantEnding(t, second, 1, "no page was done")
+	}
 	must(t, first.Process.Signal(syscall.SIGCONT))
 	wantEnding(t, first, 1, "another run has written it")
 
