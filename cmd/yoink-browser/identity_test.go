@@ -8,7 +8,6 @@ import (
 	"net"
 	"net/http"
 	"strings"
-	"sync"
 	"testing"
 
 	. "github.com/yoink-browser/yoink/internal/testsite"
@@ -82,31 +81,19 @@ func TestSOCKS5(t *testing.T) {
 
 // serveSOCKS returns the address of a proxy at which the only host is shop.example, and that is the site.
 func serveSOCKS(t *testing.T, login string, site *Site) string {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	must(t, err)
-	var serving sync.WaitGroup
-	t.Cleanup(func() {
-		_ = listener.Close()
-		serving.Wait()
-	})
-	serving.Go(func() {
-		for client, err := listener.Accept(); err == nil; client, err = listener.Accept() {
-			serving.Go(func() {
-				defer client.Close()
-				if !greetSOCKS(client, login) {
-					return
-				}
-				server, err := net.Dial("tcp", strings.TrimPrefix(site.URL, "http://"))
-				if err != nil {
-					return
-				}
-				defer server.Close()
-				serving.Go(func() { _, _ = io.Copy(client, server) })
-				_, _ = io.Copy(server, client)
-			})
+	return serveTCP(t, func(client net.Conn) {
+		defer client.Close()
+		if !greetSOCKS(client, login) {
+			return
 		}
+		server, err := net.Dial("tcp", strings.TrimPrefix(site.URL, "http://"))
+		if err != nil {
+			return
+		}
+		defer server.Close()
+		go func() { _, _ = io.Copy(client, server) }()
+		_, _ = io.Copy(server, client)
 	})
-	return listener.Addr().String()
 }
 
 // greetSOCKS follows RFC 1928 and RFC 1929. A client that hangs up reads as zeros, which fail the checks.

@@ -115,7 +115,7 @@ func TestAHostMovesWhenItsProxyDies(t *testing.T) {
 		first = newProxy(t, plain, secure)
 		second := newProxy(t, plain, secure)
 		got := call(t, "crawl", scheme+"://a.test/0", "--insecure", "--strict", "-f", "urls",
-			"--proxy", "127.0.0.1:"+freePort(t), first.flag(proxyLogin), second.flag(proxyLogin)).want(t, 0, "does not answer")
+			"--proxy", "127.0.0.1:"+FreePort(t), first.flag(proxyLogin), second.flag(proxyLogin)).want(t, 0, "does not answer")
 		if len(strings.Fields(got.stdout)) != 5 || len(second.saw()) != 1 || strings.Contains(got.stderr, "secret") {
 			t.Errorf("%s: the last proxy saw %v, for the pages\n%s%s", scheme, second.saw(), got.stdout, got.stderr)
 		}

@@ -55,7 +55,7 @@ func startChromium(t *testing.T, port string) (stop func()) {
 }
 
 func TestARemoteBrowserIsRejoinedAndLeftAsItWas(t *testing.T) {
-	port := freePort(t)
+	port := FreePort(t)
 	stop := startChromium(t, port)
 	site := New(t, Pages{"/": App("", `link("/a")`), "/a": Never, "/b": "end"})
 	ended := make(chan ending, 1)
@@ -71,7 +71,7 @@ func TestARemoteBrowserIsRejoinedAndLeftAsItWas(t *testing.T) {
 }
 
 func TestABrowserURLKeepsItsPathAndToken(t *testing.T) {
-	port := freePort(t)
+	port := FreePort(t)
 	startChromium(t, port)
 	chromium := &httputil.ReverseProxy{Rewrite: func(r *httputil.ProxyRequest) { r.SetURL(&url.URL{Scheme: "http", Host: "127.0.0.1:" + port}) }}
 	gateway := New(t, Pages{"*": By(func(r *http.Request) any {

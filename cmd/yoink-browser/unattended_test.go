@@ -41,7 +41,7 @@ func TestMaxTimeLeavesTheRestQueued(t *testing.T) {
 func TestMetricsFollowTheCrawl(t *testing.T) {
 	release := make(chan struct{})
 	site := New(t, Pages{"/": Links("/missing", "/broken", "/slow"), "/broken": Reply(http.StatusInternalServerError, ""), "/slow": heldUntil(release)})
-	address := "127.0.0.1:" + freePort(t)
+	address := "127.0.0.1:" + FreePort(t)
 	ended := make(chan ending, 1)
 	go func() {
 		ended <- call(t, "crawl", site.URL, "--render", "never", "--retries", "1", "--metrics-addr", address)

@@ -3,13 +3,13 @@
 package cluster
 
 import (
-	"net"
 	"net/http"
 	"syscall"
 	"testing"
 	"time"
 
 	"github.com/yoink-browser/yoink/internal/testpg"
+	"github.com/yoink-browser/yoink/internal/testsite"
 )
 
 func TestAnIdleWorkersHealthFollowsItsDatabase(t *testing.T) {
@@ -18,33 +18,23 @@ func TestAnIdleWorkersHealthFollowsItsDatabase(t *testing.T) {
 	t.Cleanup(func() { _ = own.Close() })
 	url, err := own.Create()
 	must(t, err)
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	must(t, err)
-	must(t, listener.Close())
-	worker := start(t, "worker", "--checkpoint", url, "--stay", "--metrics-addr", listener.Addr().String())
-	await := func(what string, holds func() bool) {
-		t.Helper()
-		for deadline := time.Now().Add(time.Minute); !holds(); time.Sleep(20 * time.Millisecond) {
-			if time.Now().After(deadline) {
-				t.Fatal("gave up waiting for " + what)
-			}
-		}
-	}
+	address := "127.0.0.1:" + testsite.FreePort(t)
+	worker := start(t, "worker", "--checkpoint", url, "--stay", "--metrics-addr", address)
 	answers := func(status int) func() bool {
 		return func() bool {
-			response, err := http.Get("http://" + listener.Addr().String() + "/healthz")
+			response, err := http.Get("http://" + address + "/healthz")
 			return err == nil && response.Body.Close() == nil && response.StatusCode == status
 		}
 	}
-	await("the worker's first look for crawls", func() bool {
+	testsite.Await(t, time.Minute, "the worker's first look for crawls", func() bool {
 		var looked bool
 		const query = "SELECT EXISTS (SELECT FROM pg_stat_activity WHERE datname = current_database() AND pid != pg_backend_pid() AND backend_start < now() - interval '1 second')"
 		return testpg.Query(url, query, &looked) == nil && looked
 	})
 	must(t, own.Down())
-	await("503", answers(http.StatusServiceUnavailable))
+	testsite.Await(t, time.Minute, "503", answers(http.StatusServiceUnavailable))
 	must(t, own.Up())
-	await("200", answers(http.StatusOK))
+	testsite.Await(t, time.Minute, "200", answers(http.StatusOK))
 	must(t, worker.Process.Signal(syscall.SIGTERM))
 	_ = worker.Wait() // it was interrupted
 }

@@ -134,11 +134,7 @@ func (s *server) scrape(url, options string) *firecrawl.Document {
 
 func (s *server) await(what string, holds func() bool) {
 	s.Helper()
-	for deadline := time.Now().Add(2 * time.Minute); !holds(); time.Sleep(20 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			s.Fatal("gave up waiting until " + what)
-		}
-	}
+	testsite.Await(s.T, 2*time.Minute, what, holds)
 }
 
 // finished waits for a job's end, and returns its status with the URL of every document.
