@@ -23,6 +23,20 @@ linters:
             - {pkg: github.com/yoink-browser/yoink/crawl, desc: imports point down}
             - {pkg: github.com/yoink-browser/yoink/load, desc: imports point down}
             - {pkg: github.com/yoink-browser/yoink/browser, desc: imports point down}
+            - {pkg: github.com/yoink-browser/yoink/internal/feature, desc: the engine names no feature}
+        feature:
+          files: ["**/internal/feature/**", "!$test"]
+          deny:
+            - {pkg: github.com/yoink-browser/yoink/cmd, desc: imports point down}
+            - {pkg: github.com/yoink-browser/yoink/internal/app, desc: imports point down}
+            - {pkg: github.com/yoink-browser/yoink/crawl, desc: imports point down}
+            - {pkg: github.com/yoink-browser/yoink/load, desc: imports point down}
+            - {pkg: github.com/yoink-browser/yoink/browser, desc: imports point down}
+            - {pkg: github.com/yoink-browser/yoink/internal/feature, desc: no feature imports another}
+        record:
+          files: ["${base-path}/record/**", "!$test"]
+          list-mode: strict
+          allow: [$gostd, github.com/yoink-browser/yoink/internal/plainjson, github.com/yoink-browser/yoink/internal/web]
         links-and-web:
           files: ["${base-path}/extract/**", "${base-path}/filters/**", "${base-path}/selectors/**", "**/internal/web/**", "!$test"]
           deny:

@@ -12,7 +12,7 @@ import (
 	"github.com/yoink-browser/yoink/bench/shop"
 )
 
-// checkSuite holds the records of auto and always to what each shop knows of itself, on an idle and on a busy machine.
+// checkSuite holds the records of auto and fast to what each shop knows of itself, on an idle and on a busy machine.
 func (b *bench) checkSuite(ctx context.Context) (string, error) {
 	t := table{{"Shop", "Crawler", "CPU hogs", "Wrong records", "Rare page", "Requests a page", "Rendered"}}
 	failed := 0
@@ -36,7 +36,7 @@ func (b *bench) checkShop(ctx context.Context, kind shop.Kind) (rows table, wron
 	}
 	defer s.Close()
 	for _, hogs := range []int{0, 2} {
-		for _, c := range slices.Repeat([]contestant{yoinkAuto, yoinkAlways}, b.runs) {
+		for _, c := range slices.Repeat([]contestant{yoinkAuto, yoinkFast}, b.runs) {
 			got, lines, err := b.crawlBesideHogs(ctx, s, c, hogs)
 			if err != nil {
 				return nil, 0, err

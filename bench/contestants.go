@@ -24,6 +24,7 @@ type contestant struct {
 
 var (
 	yoinkAuto      = contestant{name: "yoink", label: "yoink-browser"}
+	yoinkFast      = contestant{name: "yoink-fast", label: "yoink-browser --render fast", args: []string{"--render", "fast"}}
 	yoinkAlways    = contestant{name: "yoink-always", label: "yoink-browser --render always", args: []string{"--render", "always"}}
 	yoinkOther     = contestant{name: "yoink-other", label: "yoink-browser, another build"}
 	crawleeTuned   = contestant{name: "crawlee-tuned", label: "Crawlee, tuned", script: "crawlee-tuned.js", tabs: 4}
@@ -32,6 +33,7 @@ var (
 
 var contestants = []contestant{
 	yoinkAuto,
+	yoinkFast,
 	yoinkAlways,
 	yoinkOther,
 	playwrightLoop,

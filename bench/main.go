@@ -19,6 +19,7 @@ var suites = map[string]func(*bench, context.Context) (string, error){
 	"check":   (*bench).checkSuite,
 	"crawl":   (*bench).crawlSuite,
 	"extract": (*bench).extractSuite,
+	"lists":   (*bench).listsSuite,
 	"scale":   (*bench).scaleSuite,
 	"tune":    (*bench).tuneSuite,
 }

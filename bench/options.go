@@ -23,7 +23,9 @@ type options struct {
 	// otherBinary is the program of the contestant yoink-other.
 	otherBinary string
 	chart       string
-	timeout     time.Duration
+	// lists names files of URLs, with commas between.
+	lists   string
+	timeout time.Duration
 	// peerTabs overrides the concurrency of the peers that have a fixed one.
 	peerTabs int
 	// extra holds more arguments for yoink-browser.
@@ -48,6 +50,7 @@ func parseOptions(args []string) (options, error) {
 	flags.StringVar(&o.binary, "binary", "", "the yoink-browser `program` (default: built from this checkout)")
 	flags.StringVar(&o.otherBinary, "other", "", "another yoink-browser `program`, which runs as the contestant yoink-other")
 	flags.StringVar(&o.chart, "chart", "", "write a bar chart of the crawls to this SVG `file`")
+	flags.StringVar(&o.lists, "lists", "", "the `files` of URLs for the lists suite, with commas between")
 	flags.DurationVar(&o.timeout, "timeout", 20*time.Minute, "the longest that one run may take")
 	flags.IntVar(&o.peerTabs, "peer-tabs", 0, "the concurrency of tuned Crawlee and the Playwright loop (default: their best on two cores)")
 	if err := flags.Parse(args); err != nil {

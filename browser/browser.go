@@ -67,11 +67,12 @@ func (b *Browser) Close() error {
 }
 
 // Login shows url in a visible window, for a person to sign in. When they close it, or done is closed,
-// it writes the cookies and local storage to path, as a storage state that only the file's owner can
+// it writes the cookies and storage to path, as a storage state that only the file's owner can
 // read. Of opts it uses the browser's path and switches, and the identity apart from its headers.
 func Login(ctx context.Context, opts Options, url, path string, done <-chan struct{}) error {
 	// The switch keeps the browser running after its last window, so that the cookies can still be read.
-	b, err := New(ctx, Options{Path: opts.Path, Args: append([]string{"--keep-alive-for-test"}, opts.Args...), Headful: true, Identity: opts.Identity})
+	args := append([]string{"--keep-alive-for-test"}, opts.Args...)
+	b, err := New(ctx, Options{Path: opts.Path, Args: args, Headful: true, Lazy: true, Identity: opts.Identity})
 	if err != nil {
 		return err
 	}

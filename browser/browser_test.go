@@ -33,8 +33,8 @@ func TestABadPageFailsAlone(t *testing.T) {
 func TestAPageLeavesNothingForTheNext(t *testing.T) {
 	t.Parallel()
 	b := start(t, browser.Options{Timeout: 6 * time.Second})
-	for _, script := range []string{`sessionStorage.left = name = "/left"`, `onpagehide = () => { for (;;); }`, `onbeforeunload = (e) => e.preventDefault()`} {
-		site := New(t, Pages{"/before": App("", script), "/": App("", `link(sessionStorage.left || name || "/clean")`)})
+	for _, script := range []string{`name = "/left"`, `onpagehide = () => { for (;;); }`, `onbeforeunload = (e) => e.preventDefault()`} {
+		site := New(t, Pages{"/before": App("", script), "/": App("", `link(name || "/clean")`)})
 		_ = open(t, b, site.URL+"/before").Close()
 		_ = wantLinks(t, b, site, "/clean").Close()
 	}
@@ -97,5 +97,21 @@ func TestBadOptions(t *testing.T) {
 		if _, err := browser.New(t.Context(), opts); err == nil || !strings.Contains(err.Error(), says) || strings.Contains(err.Error(), "secret") {
 			t.Errorf("err = %v, want %q and no secret", err, says)
 		}
+	}
+}
+
+func TestStorageReachesEveryTab(t *testing.T) {
+	t.Parallel()
+	b, site := start(t, browser.Options{}), New(t, Pages{
+		"/set":    App("", `sessionStorage.token = "/a"; localStorage.setItem("currency", "/b")`),
+		"/renew":  App("", `sessionStorage.token = "/c"`),
+		"/forget": App("", `sessionStorage.clear()`),
+		"/":       App("", `link(sessionStorage.token ?? "/none"); link(localStorage.currency)`),
+	})
+	// Each of these keeps its tab, so that the next page gets another.
+	for _, c := range [][2]string{{"/set", "/a"}, {"/renew", "/c"}, {"/forget", "/none"}} {
+		writer := open(t, b, site.URL+c[0])
+		_ = wantLinks(t, b, site, c[1], "/b").Close()
+		defer writer.Close()
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"image"
 	"net/http"
 	"time"
 
@@ -48,6 +49,8 @@ type Options struct {
 	Images bool
 
 	Identity Identity
+	// AllowPrivate lets a page from a public address reach loopback and private ones.
+	AllowPrivate bool
 }
 
 // An Identity is who the visitor is. Package load presents the same one with and without a browser.
@@ -63,11 +66,16 @@ type Identity struct {
 	StorageState string
 	UserAgent    string
 	// Proxy is an http, https or socks5 URL, with any user and password.
+	// Without one, HTTP_PROXY, HTTPS_PROXY and NO_PROXY apply as in net/http.
 	Proxy string
 	// MoreProxies are further ones. Each host keeps one proxy, and moves to the next when that one is dead.
 	MoreProxies []string
 	// Insecure accepts any TLS certificate.
 	Insecure bool
+	// Languages are the visitor's, best first. The default is en-US and en.
+	Languages []string
+	// Viewport is the window's size in pixels. The default is 1280 by 720.
+	Viewport image.Point
 }
 
 func (o Options) config() (config chrome.Config, err error) {
@@ -85,7 +93,15 @@ func (o Options) config() (config chrome.Config, err error) {
 		return config, err
 	}
 	config.Identity, err = identity.New(identity.Config(o.Identity))
-	return config, err
+	if err != nil {
+		return config, err
+	}
+	config.Identity.Egress.AllowPrivate = o.AllowPrivate
+	// A service's rules bind all who use its browser.
+	if o.Shared != nil && o.Shared.engine().Config().Identity.Egress.Untrusted {
+		config.Identity.Egress = o.Shared.engine().Config().Identity.Egress
+	}
+	return config, nil
 }
 
 func optionalSelector(option, source string) (selector *selectors.Selector, err error) {

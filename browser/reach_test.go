@@ -112,7 +112,8 @@ func TestExplore(t *testing.T) {
 				"<button id=late>Late</button> <button id=blank>Blank</button> <i role=button id=hash>Hash</i>" +
 				"<form action=/search target=_blank><input type=hidden name=q value=1><button>Search</button></form>" +
 				"<form action=/buy method=post target=_blank><button>Buy</button></form> <button id=like>Like</button>" +
-				"<button id=bin aria-label='Delete row'><b>x</b></button> <div id=out>Sign out</div> <button id=leave>Leave</button>";
+				"<button id=bin aria-label='Delete row'><b>x</b></button> <div id=out>Sign out</div> <button id=leave>Leave</button>" +
+				"<button onclick=\"fetch('/ok')\">Approve</button> <button data-confirm=Sure onclick=\"fetch('/sure')\">Go</button>";
 			card.addEventListener("click", () => go("/card"));
 			fake.onclick = (e) => { e.preventDefault(); location.assign("/assigned") };
 			menu.onclick = () => items.innerHTML = items.innerHTML ? "" : "<a href=/revealed>x</a> <b onclick=\"go('/item/1')\">One</b> <b onclick=\"go('/item/2')\">Two</b>";
@@ -132,6 +133,17 @@ func TestExplore(t *testing.T) {
 		if hit.Path != "/" && hit.Path != "/favicon.ico" {
 			t.Errorf("the server got %s %s", hit.Method, hit.Path)
 		}
+	}
+}
+
+func TestExploreTakesEachChoiceOfAGetForm(t *testing.T) {
+	t.Parallel()
+	const menu = "<input type=hidden name=lang value=en><select name=tea><option>assam<option value=2>Bancha<option disabled>chai</select>"
+	site := New(t, Pages{"/": "<form action=/read>" + menu + "</form><form action=/order method=post>" + menu + "</form>" +
+		"<form action=/rows>" + menu + "<button>Delete</button></form>"})
+	got := site.Short(urlsOf(t, open(t, start(t, browser.Options{Explore: true}), site.URL), extract.Options{})...)
+	if want := []string{"/read?lang=en&tea=assam", "/read?lang=en&tea=2"}; !slices.Equal(got, want) {
+		t.Errorf("links = %v, want %v", got, want)
 	}
 }
 

@@ -8,7 +8,9 @@ import (
 	"github.com/yoink-browser/yoink/extract"
 	"github.com/yoink-browser/yoink/filters"
 	"github.com/yoink-browser/yoink/internal/engine/chrome/live"
+	"github.com/yoink-browser/yoink/internal/engine/fetch"
 	"github.com/yoink-browser/yoink/internal/engine/pageload"
+	"github.com/yoink-browser/yoink/internal/engine/visit"
 	"github.com/yoink-browser/yoink/internal/web/weburl"
 )
 
@@ -18,6 +20,10 @@ type AskOptions struct {
 	Filter filters.Filter
 	// IgnoreRobots leaves robots.txt unread, as one request to another site may.
 	IgnoreRobots bool
+	// ReferrerPolicy is that of the Request's Source, which is the Referer.
+	ReferrerPolicy string
+	// MaxBody is how many bytes of any file to read into Answer.Start.
+	MaxBody int64
 }
 
 // An Answer is a response, after any redirects.
@@ -33,27 +39,18 @@ type Answer struct {
 // An address that the crawl's rules or opts refuse gives a *RedirectError. It renews a lost login.
 // It may be called while Run is running, but not by a handler.
 func (c *Crawler) Ask(ctx context.Context, request *extract.Request, opts AskOptions) (answer *Answer, err error) {
-	s := newStep(ctx, c, nil)
-	visit, err := s.visitOutsideQueue(ctx, request, opts)
-	if err == nil {
-		err = s.login.begin(ctx, *c.options.Retries)
-	}
+	load, err := c.loadOutsideQueue(ctx, request, opts)
 	if err != nil {
 		return nil, err
 	}
-	err = s.login.keep(ctx, func() (sign, error) {
-		answer = nil
-		record := &Record{URL: request.URL}
-		response, err := c.loader.Ask(ctx, visit)
+	_, err = c.visitor.Do(ctx, visit.Asking, request, func(ctx context.Context, v *visit.Visit) error {
+		v.Reset()
+		response, err := c.loader.Ask(ctx, load, opts.MaxBody)
 		if err == nil {
 			answer = &Answer{c.loader.Published(response.URL), response.Status, response.Header, response.Body}
-			record.FinalURL, record.StatusCode = answer.URL, answer.StatusCode
+			v.Record.FinalURL, v.Record.StatusCode = answer.URL, answer.StatusCode
 		}
-		// Another site's 403 says nothing of this one's session.
-		if s.login == nil || weburl.Site(request.URL) != weburl.Site(s.login.at.landing) {
-			return noSign, err
-		}
-		return s.login.signOf(&findings{record: record}, err), err
+		return err
 	})
 	if err != nil {
 		return nil, err
@@ -64,40 +61,36 @@ func (c *Crawler) Ask(ctx context.Context, request *extract.Request, opts AskOpt
 // Visit returns the record of one page outside the queue, read by no shortcut. Its handler is called with a depth of 1,
 // and nothing is queued or stored. Its errors are a Scraper's. It may be called while Run is running, but not by a handler.
 func (c *Crawler) Visit(ctx context.Context, request *extract.Request) (*Record, error) {
-	s := newStep(ctx, c, nil)
-	s.downloads, s.options.Router.Failed = nil, nil
-	if err := s.login.begin(ctx, *c.options.Retries); err != nil {
-		return nil, err
-	}
-	return (&Scraper{crawler: c, step: s, depth: 1}).scrape(ctx, request, s.login, func(spec live.Spec) (*pageload.Page, error) {
+	open := func(spec live.Spec) (*pageload.Page, error) {
 		inScope := filters.Func(func(url string) bool { return c.options.Strategy.Allows(request.URL, url) })
-		visit, err := s.visitOutsideQueue(ctx, request, AskOptions{Filter: inScope})
+		load, err := c.loadOutsideQueue(ctx, request, AskOptions{Filter: inScope})
 		if err != nil {
 			return nil, err
 		}
-		visit.Spec = spec
-		return c.loader.LoadOnce(ctx, visit, c.loader.Mounted())
-	})
+		load.Spec = spec
+		return c.loader.LoadOnce(ctx, load, c.loader.Mounted())
+	}
+	return c.visitor.VisitAlone(ctx, visit.Single{Request: request, Purpose: visit.Alone, Depth: 1, Open: open})
 }
 
-// visitOutsideQueue judges a Request's address as it will each redirect.
-func (s *step) visitOutsideQueue(ctx context.Context, request *extract.Request, opts AskOptions) (pageload.Visit, error) {
+// loadOutsideQueue judges a Request's address as it will each redirect.
+func (c *Crawler) loadOutsideQueue(ctx context.Context, request *extract.Request, opts AskOptions) (pageload.Visit, error) {
 	var interval time.Duration
-	if s.options.Rate > 0 {
-		interval = time.Duration(float64(time.Second) / s.options.Rate)
+	if c.options.Rate > 0 {
+		interval = time.Duration(float64(time.Second) / c.options.Rate)
 	}
-	guard := s.scope.PrivateGuard(ctx)
-	guard.Redirect = func(url string) error {
-		if reason := s.scope.JudgeFrom(ctx, url, &extract.Request{URL: url}, filters.All, opts.Filter); reason != "" && reason != ReasonTrap {
-			return &RedirectError{URL: url, Reason: reason}
+	judge := func(link *extract.Request) error {
+		if reason := c.visitor.Scope.JudgeFrom(ctx, link.URL, link, filters.All, opts.Filter); reason != "" && reason != ReasonTrap {
+			return &RedirectError{URL: link.URL, Reason: reason}
 		}
 		return nil
 	}
-	if err := guard.Redirect(request.URL); err != nil {
+	guard := fetch.Guard{Redirect: func(url string) error { return judge(&extract.Request{URL: url, Source: request.URL}) }}
+	if err := judge(&extract.Request{URL: request.URL, Source: request.Source}); err != nil {
 		return pageload.Visit{}, err
 	}
 	if !opts.IgnoreRobots {
-		rules, err := s.scope.Robots.RulesFor(ctx, request.URL)
+		rules, err := c.visitor.Scope.Robots.RulesFor(ctx, request.URL)
 		if err != nil {
 			return pageload.Visit{}, err
 		}
@@ -107,7 +100,7 @@ func (s *step) visitOutsideQueue(ctx context.Context, request *extract.Request, 
 		interval = max(interval, rules.Delay())
 	}
 	if interval > 0 {
-		guard.Pace = func() { s.pacer.Wait(ctx, weburl.Split(request.URL).Host, interval) }
+		guard.Pace = func() { c.visitor.Pacer.Wait(ctx, weburl.Split(request.URL).Host, interval) }
 	}
-	return pageload.Visit{Request: request, Guard: guard}, nil
+	return pageload.Visit{Request: request, Guard: guard, ReferrerPolicy: opts.ReferrerPolicy}, nil
 }

@@ -1,10 +1,8 @@
 package crawl
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"iter"
@@ -15,6 +13,7 @@ import (
 	"github.com/yoink-browser/yoink/internal/engine/store/postgres"
 	"github.com/yoink-browser/yoink/internal/engine/store/sqlite"
 	"github.com/yoink-browser/yoink/internal/s3"
+	"github.com/yoink-browser/yoink/record"
 )
 
 // ErrNoCrawl means that no crawl has begun in a checkpoint.
@@ -28,9 +27,9 @@ func checkName(checkpoint, name string) error {
 	switch {
 	case name == "":
 	case !isPostgres(checkpoint):
-		return badOptions("Options.Name tells apart the crawls of one database, so it needs a postgres:// checkpoint: a file holds one crawl")
+		return badOption("Name", " tells apart the crawls of one database, so it needs a postgres:// checkpoint: a file holds one crawl")
 	case !postgres.ValidName.MatchString(name):
-		return badOptions("Options.Name %.60q is not valid: write up to 48 letters, digits, dots, hyphens and underscores, with a letter or digit first", name)
+		return badOption("Name", " %.60q is not valid: write up to 48 letters, digits, dots, hyphens and underscores, with a letter or digit first", name)
 	}
 	return nil
 }
@@ -54,7 +53,7 @@ func openQueue(ctx context.Context, o Options) (store.Queue, error) {
 	}
 	q, err := mirror.Open(ctx, o.Checkpoint, o.Logger)
 	if err != nil && !errors.Is(err, s3.ErrUnavailable) {
-		return nil, badOptions("Options.Checkpoint %w", err)
+		return nil, badOption("Checkpoint", " %w", err)
 	}
 	return q, err
 }
@@ -65,13 +64,8 @@ type Checkpoint struct {
 	settings settings
 }
 
-// OpenCheckpoint opens a file, or a postgres:// or s3:// URL.
-func OpenCheckpoint(ctx context.Context, checkpoint string) (*Checkpoint, error) {
-	return OpenNamedCheckpoint(ctx, checkpoint, "")
-}
-
-// OpenNamedCheckpoint is OpenCheckpoint for the crawl that has this Options.Name.
-func OpenNamedCheckpoint(ctx context.Context, checkpoint, name string) (*Checkpoint, error) {
+// OpenCheckpoint opens a file, or a postgres:// or s3:// URL. name is the crawl's Options.Name.
+func OpenCheckpoint(ctx context.Context, checkpoint, name string) (*Checkpoint, error) {
 	if err := checkName(checkpoint, name); err != nil {
 		return nil, err
 	}
@@ -113,20 +107,24 @@ func noCrawlError(ctx context.Context, reader store.Reader) error {
 }
 
 // Job returns the crawl's Options.Job.
-func (c *Checkpoint) Job() map[string]string { return c.settings.Job }
+func (c *Checkpoint) Job() map[string]string { return c.settings.options.Job }
 
-// HasHandlers reports whether the program that began the crawl had a Router. The first release did not note it.
-func (c *Checkpoint) HasHandlers() bool { return c.settings.HasHandlers }
-
-// Records yields every page's record, in the order in which they were written.
+// Records yields every page's record, in the order in which they were written, and then those that are ChangeMissed.
 func (c *Checkpoint) Records(ctx context.Context) iter.Seq2[*Record, error] {
+	if successor, is := c.reader.(store.Successor); is {
+		return withEarlier(ctx, c.ownRecords(ctx), successor)
+	}
+	return c.ownRecords(ctx)
+}
+
+func (c *Checkpoint) ownRecords(ctx context.Context) iter.Seq2[*Record, error] {
 	return func(yield func(*Record, error) bool) {
 		for stored, err := range c.reader.Records(ctx, 0) {
-			var record *Record
+			var r *Record
 			if err == nil {
-				record, err = decodeRecord(stored.Record)
+				r, err = record.Decode(stored.Record)
 			}
-			if !yield(record, err) || err != nil {
+			if !yield(r, err) || err != nil {
 				return
 			}
 		}
@@ -134,29 +132,7 @@ func (c *Checkpoint) Records(ctx context.Context) iter.Seq2[*Record, error] {
 }
 
 // Counts returns the crawl's totals.
-func (c *Checkpoint) Counts(ctx context.Context) (Counts, error) {
-	counts, err := c.reader.Counts(ctx)
-	return Counts(counts), err
-}
+func (c *Checkpoint) Counts(ctx context.Context) (Counts, error) { return countsOf(ctx, c.reader) }
 
 // Close closes the file or the connection.
 func (c *Checkpoint) Close() error { return c.reader.Close() }
-
-func decodeRecord(encoded []byte) (*Record, error) {
-	decoder := json.NewDecoder(bytes.NewReader(encoded))
-	decoder.UseNumber() // large integers in Data stay exact
-	record := new(Record)
-	if err := decoder.Decode(record); err != nil {
-		return nil, fmt.Errorf("a record in the checkpoint is damaged: %w", err)
-	}
-	return record, nil
-}
-
-// encode leaves & and < as they are, so that user data comes back exactly.
-func encode(value any) ([]byte, error) {
-	var buffer bytes.Buffer
-	encoder := json.NewEncoder(&buffer)
-	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(value)
-	return bytes.TrimSuffix(buffer.Bytes(), []byte("\n")), err
-}

@@ -52,7 +52,7 @@ func TestMarkdownShowsThePageAsItIsDrawn(t *testing.T) {
 	})
 	scrape := newScraper(t, crawl.Options{Content: "body", Without: ".ad"})
 	for path, want := range map[string]string{
-		"/styled": "Shown\n\nTab\n\n`$x$`",
+		"/styled": "Shown\n\nTab\n\n$x$",
 		"/frames": "First\n\nFar [link](" + other.URL + "/in/next)\n\nNested\n\n**Slotted**\n\nLast",
 		"/built":  "1\\. no list\n\n## Heading\n\nIn a form",
 		"/deep":   "Deep",
@@ -89,7 +89,7 @@ func TestOtherRoutesKeepTheirShortcuts(t *testing.T) {
 		"*": App(`<h1>Kettle</h1><img src=a.png><img src=a.png>`, ""),
 	})
 	got := crawlSite(t, site, crawl.Options{
-		StartRequests: []*extract.Request{{URL: site.URL + "/", Label: "list"}}, Markdown: true,
+		StartRequests: []*extract.Request{{URL: site.URL + "/", Label: "list"}}, Markdown: true, Load: load.Options{Render: load.Fast},
 		Fields: map[string]fields.Field{"images": {Selector: "img", Attribute: "src", All: true}},
 		Router: crawl.Router{Specs: map[string]crawl.Spec{"list": {Click: "button"}}},
 	})
@@ -104,8 +104,8 @@ func TestOtherRoutesKeepTheirShortcuts(t *testing.T) {
 	}
 }
 
+// It runs alone, since its bodies keep a core busy under the race detector.
 func TestFieldsReadTheResponsesOfTheirOwnPage(t *testing.T) {
-	t.Parallel()
 	api := NewOther(t, Pages{"*": By(func(r *http.Request) any {
 		id := r.URL.Query().Get("id")
 		if id == "lost" {

@@ -5,17 +5,16 @@ import (
 	"errors"
 	"path/filepath"
 	"slices"
-	"sync"
 	"sync/atomic"
 
 	"github.com/yoink-browser/yoink/extract"
-	"github.com/yoink-browser/yoink/internal/engine/fetch"
+	"github.com/yoink-browser/yoink/filters"
 	"github.com/yoink-browser/yoink/internal/engine/pageload"
-	"github.com/yoink-browser/yoink/internal/engine/scope"
 	"github.com/yoink-browser/yoink/internal/engine/store"
 	"github.com/yoink-browser/yoink/internal/engine/store/mirror"
 	"github.com/yoink-browser/yoink/internal/engine/store/postgres"
 	"github.com/yoink-browser/yoink/internal/engine/store/sqlite"
+	"github.com/yoink-browser/yoink/internal/engine/visit"
 	"github.com/yoink-browser/yoink/internal/scratch"
 	"github.com/yoink-browser/yoink/internal/web/folder"
 	"github.com/yoink-browser/yoink/internal/web/weburl"
@@ -24,37 +23,27 @@ import (
 
 // A Crawler runs one crawl, once.
 type Crawler struct {
-	options  Options
-	settings settings
-	queue    store.Queue
-	loader   *pageload.Loader
-	closers  []func() error
-	reading
+	options        Options
+	settings       settings
+	queue          store.Queue
+	loader         *pageload.Loader
+	closers        []func() error
+	specs          pageSpecs
+	allowedActions []filters.Pattern
+	featureInputs
+	visitor *visit.Visitor
 	// temporary is the queue, if no checkpoint is kept.
 	temporary *sqlite.Queue
-	// adder is the queue, if it is in a file.
-	adder store.Adder
+	// adder and successor are the queue, if it is in a file.
+	adder     store.Adder
+	successor store.Successor
 	// mirror is the queue, if the checkpoint is in S3.
 	mirror *mirror.Queue
 	// fleet is the queue, if it is in PostgreSQL and this process began the crawl.
 	fleet   *postgres.Queue
 	waiting atomic.Pointer[[]string]
-	// Run, Ask and Visit share these, so that robots.txt is read once and the rate holds for all.
-	scopeOnce sync.Once
-	scope     *scope.Scope
-	pacer     *fetch.Pacer
-	// robots is the scope's, once there is one.
-	robots atomic.Pointer[scope.RobotsCache]
-}
-
-// Counts are the totals of a crawl, across resumes and workers.
-type Counts struct {
-	// Done is the number of records, and Failed of those with an error.
-	Done, Failed int
-	// Queued is the number of Requests still to be made. At the end, they are those past MaxPages or MaxTime, or of a host that was given up on.
-	Queued int
-	// Dropped counts the links that were not followed, by reason.
-	Dropped map[string]int
+	// brokeOff is set once the work has ended with an error.
+	brokeOff atomic.Bool
 }
 
 // New checks the options, and opens or resumes the checkpoint. It makes no request to a site.
@@ -64,7 +53,8 @@ func New(ctx context.Context, opts Options) (*Crawler, error) {
 
 // Join returns a Crawler that works on the crawl that has begun at opts.Checkpoint, a postgres:// URL.
 // The crawl's own options replace those given, apart from Router, Filter, Login, Concurrency, MaxTime, Observe, Logger, which
-// browser to use, and the identity's cookies, headers and proxy. None of those is stored.
+// browser to use, and the identity's cookies, headers and proxy. None of those is stored, so Join refuses
+// options that lack a kind of login, a header or a proxy that the crawl has.
 func Join(ctx context.Context, opts Options) (*Crawler, error) {
 	if !isPostgres(opts.Checkpoint) {
 		return nil, badOptions("only a crawl in PostgreSQL can be joined: Options.Checkpoint must start with postgres://")
@@ -82,6 +72,7 @@ func build(opts Options, open func(*Crawler) error) (*Crawler, error) {
 		_ = c.Close() // err says more
 		return nil, err
 	}
+	c.visitor = c.newVisitor(c.features())
 	return c, nil
 }
 
@@ -105,24 +96,35 @@ func (c *Crawler) begin(ctx context.Context) error {
 		return err
 	}
 	c.adder, _ = c.queue.(store.Adder)
+	c.successor, _ = c.queue.(store.Successor)
 	c.fleet, _ = c.queue.(*postgres.Queue)
 	c.mirror, _ = c.queue.(*mirror.Queue)
-	if err := c.checkResume(ctx, job); err != nil {
+	before, err := c.queue.Job(ctx)
+	if err != nil {
+		return err
+	}
+	if err := c.checkResume(ctx, before); err != nil {
+		return err
+	}
+	if err := c.openArchive(ctx, before != nil, false); err != nil {
 		return err
 	}
 	// The workers of a crawl in PostgreSQL may be writing files now.
 	if c.downloads != nil && c.options.Resume && !isPostgres(c.options.Checkpoint) {
-		if err := c.downloads.store.Sweep(ctx); err != nil {
+		if err := c.downloads.Store.Sweep(ctx); err != nil {
 			return err
 		}
 	}
-	if job.Settings, err = encode(c.settings); err != nil {
+	if c.earlier != nil && before == nil && c.temporary == nil {
+		job.Earlier = c.earlier.AsMissed
+	}
+	if job.Settings, err = c.settings.encode(); err != nil {
 		return err
 	}
 	entries := make([]store.Entry, len(start))
 	for i, request := range start {
-		if entries[i], err = (queued{Request: request, Start: true}).entry(); err != nil {
-			return optionsError{err}
+		if entries[i], err = (visit.Entry{Request: request, Start: true}).Encode(); err != nil {
+			return &OptionError{Err: err}
 		}
 	}
 	if err := c.queue.Begin(ctx, job, entries); err != nil || !c.options.Resume {
@@ -138,7 +140,12 @@ func (c *Crawler) join(ctx context.Context) (err error) {
 	if c.settings, err = storedSettings(ctx, c.queue); err != nil {
 		return err
 	}
-	c.settings.applyTo(&c.options)
+	if err := checkCredentials(c.settings, c.options); err != nil {
+		return err
+	}
+	if c.options, err = c.settings.applyTo(c.options); err != nil {
+		return err
+	}
 	c.settings.LoggedIn = c.settings.LoggedIn || hasLogin(c.options)
 	if err := c.openLoader(ctx); err != nil {
 		return err
@@ -146,19 +153,27 @@ func (c *Crawler) join(ctx context.Context) (err error) {
 	for _, url := range c.settings.Start {
 		c.loader.Identity().Trust(url)
 	}
-	return nil
+	return c.openArchive(ctx, false, true)
 }
 
 func (c *Crawler) openLoader(ctx context.Context) error {
-	loader, err := load.New(c.options.Load)
+	opts := c.options.Load
+	opts.Browser.AllowPrivate = c.options.AllowPrivate
+	loader, err := load.New(opts)
 	if err != nil {
-		return optionsError{err}
+		return &OptionError{Err: err}
 	}
 	c.loader, c.closers = (*pageload.Loader)(loader), append(c.closers, loader.Close)
-	if proxies := c.loader.Identity().Proxies; proxies != nil {
-		proxies.Logger = c.options.Logger
+	if proxies := c.loader.Identity().Egress.Proxies; proxies != nil {
+		proxies.SetLogger(c.options.Logger)
 	}
-	return c.prepareReading(ctx)
+	if c.specs, err = compileSpecs(c.options, c.loader); err != nil {
+		return err
+	}
+	if c.allowedActions, err = c.options.parsePatterns("AllowActions", c.options.AllowActions); err != nil {
+		return err
+	}
+	return c.prepareFeatures(ctx)
 }
 
 func (c *Crawler) openQueue(ctx context.Context) error {
@@ -188,7 +203,7 @@ func (c *Crawler) startRequests() ([]*extract.Request, error) {
 	if o.Folder != "" {
 		server, err := folder.Serve(o.Folder, o.BaseURL)
 		if err != nil {
-			return nil, optionsError{err}
+			return nil, &OptionError{Err: err}
 		}
 		c.closers = append(c.closers, server.Close)
 		c.loader.Mount(server)
@@ -206,23 +221,19 @@ func (c *Crawler) startRequests() ([]*extract.Request, error) {
 		request = request.Clone()
 		href, err := weburl.Resolve("", request.URL)
 		if err != nil {
-			return nil, optionsError{err}
+			return nil, &OptionError{Err: err}
 		}
 		request.URL = c.loader.Identity().Trust(href)
-		if request, err = complete(request, "", o.KeepFragments); err != nil {
-			return nil, optionsError{err}
+		if request, err = visit.Complete(request, "", o.KeepFragments); err != nil {
+			return nil, &OptionError{Err: err}
 		}
 		start = append(start, request)
 	}
 	return start, nil
 }
 
-// checkResume refuses a checkpoint that holds another crawl, and takes over the cookies of one that holds this one.
-func (c *Crawler) checkResume(ctx context.Context, job store.Job) error {
-	before, err := c.queue.Job(ctx)
-	if err != nil {
-		return err
-	}
+// checkResume refuses a checkpoint that holds another crawl, and takes over the cookies and storage of one that holds this one.
+func (c *Crawler) checkResume(ctx context.Context, before *store.Job) (err error) {
 	if before != nil {
 		if !c.options.Resume {
 			return badOptions("the checkpoint already holds a crawl: add Options.Resume to go on with it, or name a new one")
@@ -231,22 +242,25 @@ func (c *Crawler) checkResume(ctx context.Context, job store.Job) error {
 		if err != nil {
 			return err
 		}
-		if err := checkSameScope(stored.scope(before.MaxDepth), c.settings.scope(job.MaxDepth)); err != nil {
+		if err := stored.checkResumable(c.settings); err != nil {
 			return err
+		}
+		// A file keeps the session's cookies, and a database does not.
+		if isPostgres(c.options.Checkpoint) {
+			if err := checkCredentials(stored, c.options); err != nil {
+				return err
+			}
 		}
 		c.settings.LoggedIn = c.settings.LoggedIn || stored.LoggedIn
 	} else if c.options.Resume {
 		c.options.Logger.Warn("the checkpoint holds no crawl to resume, so this one starts from the beginning")
 	}
-	c.queue, err = keepCookies(ctx, c.queue, c.loader.Identity().Jar)
+	c.queue, err = keepSession(ctx, c.queue, c.loader.Identity())
 	return err
 }
 
 // Counts returns the totals so far. It may be called while Run is running.
-func (c *Crawler) Counts(ctx context.Context) (Counts, error) {
-	counts, err := c.queue.Counts(ctx)
-	return Counts(counts), err
-}
+func (c *Crawler) Counts(ctx context.Context) (Counts, error) { return countsOf(ctx, c.queue) }
 
 // StartURLs returns the addresses at which the crawl starts, with that of a folder, sorted.
 func (c *Crawler) StartURLs() []string { return slices.Clone(c.settings.Start) }
@@ -261,8 +275,7 @@ func (c *Crawler) Waiting() []string {
 
 // RobotsForbid reports whether a robots.txt that Run has read forbids the URL. It makes no request, so a Filter may call it.
 func (c *Crawler) RobotsForbid(url string) bool {
-	rules := c.robots.Load()
-	return rules != nil && rules.KnownToForbid(url)
+	return c.visitor.Scope.Robots.KnownToForbid(url)
 }
 
 // Close stops the browser, closes the checkpoint and removes temporary files.

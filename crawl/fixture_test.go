@@ -1,20 +1,28 @@
 package crawl_test
 
 import (
+	"fmt"
 	"os"
 	"slices"
 	"testing"
 
 	"github.com/yoink-browser/yoink/browser"
 	"github.com/yoink-browser/yoink/crawl"
+	"github.com/yoink-browser/yoink/internal/engine/store/sqlite"
 	. "github.com/yoink-browser/yoink/internal/testsite"
 	"github.com/yoink-browser/yoink/load"
 )
 
-// The fixture is never made again: it stands for the files that users have. It is a crawl of
+// The fixtures are never made again: they stand for the files that users have. Each is a crawl of
 // http://shop.test/, whose front page set a cookie and linked to /a and /b, stopped after that page.
-func TestACheckpointOfVersion1Resumes(t *testing.T) {
-	fixture, err := os.ReadFile("testdata/checkpoint-v1.db")
+func TestACheckpointOfEachVersionResumes(t *testing.T) {
+	for version := 1; version <= sqlite.SchemaVersion; version++ {
+		resumeFixture(t, fmt.Sprintf("testdata/checkpoint-v%d.db", version))
+	}
+}
+
+func resumeFixture(t *testing.T, path string) {
+	fixture, err := os.ReadFile(path)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,22 +1,17 @@
 package crawl
 
 import (
-	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"net/http"
-	"net/url"
 	"regexp"
 	"slices"
-	"strings"
-	"time"
 
 	"github.com/yoink-browser/yoink/extract"
 	"github.com/yoink-browser/yoink/internal/engine/chrome/live"
-	"github.com/yoink-browser/yoink/internal/engine/chrome/process"
-	"github.com/yoink-browser/yoink/internal/engine/fetch"
 	"github.com/yoink-browser/yoink/internal/engine/pageload"
-	"github.com/yoink-browser/yoink/internal/web/weburl"
+	"github.com/yoink-browser/yoink/internal/feature/login"
 	"github.com/yoink-browser/yoink/selectors"
 )
 
@@ -30,23 +25,9 @@ type Login struct {
 }
 
 // ErrLoginFailed is wrapped by the error of a run whose Options.Login did not sign in. Its steps are not tried again.
-var ErrLoginFailed = errors.New("the login failed")
+var ErrLoginFailed = login.ErrFailed
 
-// refusalWait is how long a form that is still there after the steps gets to go away.
-const refusalWait = 5 * time.Second
-
-// A loginForm is a Login, compiled.
-type loginForm struct {
-	loader *pageload.Loader
-	url    string
-	steps  []live.Step
-	until  *selectors.Selector
-	// proof is until, or only its visible matches if the page with the form has it too.
-	proof *selectors.Selector
-}
-
-func (l *Login) compile(loader *pageload.Loader) (*loginForm, error) {
-	form := &loginForm{loader: loader}
+func (l *Login) compile(loader *pageload.Loader) (*login.Form, error) {
 	request, err := extract.NewRequest(l.URL)
 	switch {
 	case err != nil:
@@ -56,155 +37,28 @@ func (l *Login) compile(loader *pageload.Loader) (*loginForm, error) {
 	case l.Until == "":
 		return nil, errors.New("it needs until, a selector that matches only when signed in")
 	}
-	form.url = request.URL
-	if form.until, err = selectors.Parse(l.Until); err != nil {
+	until, err := selectors.Parse(l.Until)
+	if err != nil {
 		return nil, fmt.Errorf("until: %w", err)
 	}
-	form.proof = form.until
-	if form.steps, err = compileSteps(l.Steps); err != nil {
-		return nil, err
-	}
-	return form, loader.Accepts(live.Spec{Steps: form.steps})
-}
-
-// loginPages are where a login has led.
-type loginPages struct {
-	// form is the page that the login's URL has redirected to, and landing the one on which until matched.
-	form, landing string
-}
-
-func (f *loginForm) open(ctx context.Context, url string, steps []live.Step) (*pageload.Page, error) {
-	request := &extract.Request{URL: url, Method: http.MethodGet}
-	page, _, err := f.loader.Open(ctx, pageload.Visit{Request: request, Spec: live.Spec{Timeout: f.loader.Spec().Timeout, Steps: steps}, InFull: true})
+	steps, err := compileSteps(l.Steps)
 	if err != nil {
 		return nil, err
 	}
-	if err := fetch.NewStatusError(page.Response().Status, page.Response().Header); fetch.MayPass(err) {
-		page.Close()
-		return nil, err
-	}
-	return page, nil
+	return login.NewForm(loader, request.URL, steps, until), loader.Accepts(live.Spec{Steps: steps})
 }
 
-// signIn wraps ErrLoginFailed in its error, unless the form could not be reached for a passing reason.
-func (f *loginForm) signIn(ctx context.Context) (at loginPages, err error) {
-	var page *pageload.Page
-	err = pageload.DespiteLostBrowsers(func() (err error) {
-		page, err = f.open(ctx, f.url, f.steps)
-		return err
-	})
-	if _, noBrowser := errors.AsType[*process.StartError](err); noBrowser || fetch.MayPass(err) {
-		return at, f.withoutSecrets(err)
-	}
-	if err == nil {
-		defer page.Close()
-		// A site may send a visitor who is signed in past its form.
-		if !f.isPastForm(ctx, page) {
-			at.form, err = page.URL(), f.fillIn(ctx, page)
-		}
-		at.landing = page.URL()
-	}
-	switch {
-	case ctx.Err() != nil:
-		return at, context.Cause(ctx)
-	case err != nil:
-		return at, fmt.Errorf("%w: %s", ErrLoginFailed, f.withoutSecrets(err).Error())
-	}
-	return at, nil
+// everydayHeader matches the headers that say nothing of who is asking. Any other may be a login, as X-Forwarded-User is.
+var everydayHeader = regexp.MustCompile(`(?i)^(accept.*|content-.*|sec-.*|user-agent|referer|origin|from|dnt|cache-control|pragma)$`)
+
+func hasLoginHeader(headers http.Header) bool {
+	return slices.ContainsFunc(slices.Collect(maps.Keys(headers)), func(name string) bool { return !everydayHeader.MatchString(name) })
 }
 
-func (f *loginForm) isPastForm(ctx context.Context, page *pageload.Page) bool {
-	// If the page can't be read, the steps say so.
-	if signedIn, _ := page.Has(ctx, f.proof); !signedIn {
-		return false
+func hasLogin(o Options) bool {
+	if hasPasswordInURL(o) || slices.ContainsFunc(o.StartRequests, func(r *extract.Request) bool { return hasLoginHeader(r.Headers) }) {
+		return true
 	}
-	first := f.steps[0].Selector
-	if first == nil {
-		return false
-	}
-	hasForm, err := page.Has(ctx, first)
-	return err == nil && !hasForm
-}
-
-func (f *loginForm) fillIn(ctx context.Context, page *pageload.Page) error {
-	if status := page.Response().Status; status == http.StatusNotFound || !page.IsHTML() {
-		return fmt.Errorf("there is no page at its url (HTTP %d)", status)
-	}
-	// An app may keep the element in the page, and hide it from a visitor who is signed out.
-	if there, _ := page.Has(ctx, f.until); there {
-		visible, err := selectors.Parse(f.until.String() + " >> visible=true")
-		if err != nil {
-			return err
-		}
-		if shown, _ := page.Has(ctx, visible); !shown {
-			f.proof = visible
-		}
-	}
-	if err := page.Perform(ctx); err != nil {
-		return err
-	}
-	wait := page.Spec().Timeout
-	if page.HasSignInForm(ctx) {
-		wait = min(wait, refusalWait)
-	}
-	err := page.Do(ctx, live.Step{Name: "until " + f.until.String(), Action: live.WaitFor, Selector: f.proof, Timeout: wait})
-	if err != nil && page.HasSignInForm(ctx) {
-		return fmt.Errorf("%w, and the page still asks for a password: check the user name and password", err)
-	} else if err != nil {
-		return fmt.Errorf("%w, at %s (HTTP %d)", err, weburl.Mask(page.URL()), page.Response().Status)
-	}
-	return nil
-}
-
-// holds reports whether the page on which a login ended still shows the visitor as signed in.
-func (f *loginForm) holds(ctx context.Context, landing string) (holds bool, err error) {
-	err = pageload.DespiteLostBrowsers(func() error {
-		page, err := f.open(ctx, landing, f.steps)
-		if err != nil {
-			return err
-		}
-		defer page.Close()
-		if holds, err = page.Has(ctx, f.proof); err == nil && !holds {
-			return page.Fault()
-		}
-		return err
-	})
-	if !fetch.MayPass(err) {
-		return holds, nil
-	}
-	return false, f.withoutSecrets(err)
-}
-
-// A secretlessError has another error's kind, and a message that is safe to show.
-type secretlessError struct {
-	message string
-	cause   error
-}
-
-func (e secretlessError) Error() string { return e.message }
-func (e secretlessError) Unwrap() error { return e.cause }
-
-// urlQuery matches the query of a URL, which holds the password if the form is sent by GET.
-var urlQuery = regexp.MustCompile(`(https?://[^\s?]*)\?\S*`)
-
-// shortestSecret keeps a value such as "on" from being blanked out of ordinary words.
-// shortestToken does the same for the parts of a path, such as "login".
-const shortestSecret, shortestToken = 5, 8
-
-func (f *loginForm) withoutSecrets(err error) error {
-	message := weburl.Mask(urlQuery.ReplaceAllString(err.Error(), "$1"))
-	// The login's own address may be a link with a token in it.
-	for part := range strings.SplitSeq(weburl.Split(f.url).Path+weburl.Split(f.url).Fragment, "/") {
-		if len(part) >= shortestToken {
-			message = strings.ReplaceAll(message, part, "***")
-		}
-	}
-	for _, step := range f.steps {
-		if step.Action == live.Fill && len(step.Text) >= shortestSecret {
-			for _, spelling := range slices.Compact([]string{step.Text, url.PathEscape(step.Text), url.QueryEscape(step.Text)}) {
-				message = strings.ReplaceAll(message, spelling, "***")
-			}
-		}
-	}
-	return secretlessError{message, err}
+	id := o.Load.Browser.Identity
+	return o.Login != nil || id.CookieFile != "" || id.StorageState != "" || hasLoginHeader(id.Headers)
 }

@@ -6,6 +6,8 @@ import (
 
 	"github.com/yoink-browser/yoink/internal/engine/pipeline"
 	"github.com/yoink-browser/yoink/internal/engine/store"
+	"github.com/yoink-browser/yoink/internal/engine/visit"
+	"github.com/yoink-browser/yoink/record"
 )
 
 // An Attempt is one try at a page, as Options.Observe gets it.
@@ -16,33 +18,38 @@ type Attempt struct {
 	Duration time.Duration
 }
 
-// observed returns a queue and a step that report to observe.
-func observed(queue store.Queue, take pipeline.Step, observe func(Attempt)) (store.Queue, pipeline.Step) {
-	if observe == nil {
-		return queue, take
-	}
-	return retryReporter{queue, observe}, func(ctx context.Context, job pipeline.Job) pipeline.Outcome {
-		began := time.Now()
-		outcome := take(ctx, job)
-		took, finish, committed := time.Since(began), outcome.Result.Finish, outcome.Committed
-		if committed == nil {
-			return outcome
-		}
-		var stored []byte
-		outcome.Result.Finish = func(depth int, fates [][]store.Fate) (store.Final, error) {
-			final, err := finish(depth, fates)
-			stored = final.Record
-			return final, err
-		}
-		outcome.Committed = func() {
-			committed()
-			// A sitemap has no record.
-			if record, err := decodeRecord(stored); err == nil {
-				observe(Attempt{Record: record, Duration: took})
-			}
-		}
+// A signallingVisitor tells of each visit that has been stored: committed, and observe unless that is nil.
+type signallingVisitor struct {
+	*visit.Visitor
+	committed store.Signal
+	observe   func(Attempt)
+}
+
+func (s signallingVisitor) Visit(ctx context.Context, job pipeline.Job) pipeline.Outcome {
+	began := time.Now()
+	outcome := s.Visitor.Visit(ctx, job)
+	took, finish, committed := time.Since(began), outcome.Result.Finish, outcome.Committed
+	if committed == nil {
 		return outcome
 	}
+	var stored []byte
+	outcome.Result.Finish = func(depth int, fates [][]store.Fate) (store.Final, error) {
+		final, err := finish(depth, fates)
+		stored = final.Record
+		return final, err
+	}
+	outcome.Committed = func() {
+		s.committed.Send()
+		committed()
+		// A sitemap has no record.
+		if s.observe == nil || stored == nil {
+			return
+		}
+		if r, err := record.Decode(stored); err == nil {
+			s.observe(Attempt{Record: r, Duration: took})
+		}
+	}
+	return outcome
 }
 
 type retryReporter struct {
@@ -52,7 +59,7 @@ type retryReporter struct {
 
 func (q retryReporter) Retry(ctx context.Context, task *store.Task, after time.Duration) error {
 	err := q.Queue.Retry(ctx, task, after)
-	if err == nil {
+	if err == nil && q.observe != nil {
 		q.observe(Attempt{})
 	}
 	return err

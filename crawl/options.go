@@ -2,8 +2,6 @@ package crawl
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"iter"
 	"log/slog"
 	"math"
@@ -21,6 +19,12 @@ const DefaultRetries = 2
 
 // DefaultMaxWait is the default of Options.MaxWait.
 const DefaultMaxWait = 15 * time.Minute
+
+// The defaults of Options.DownloadDir and Options.MaxDownloadSize, which is 1 GiB.
+const (
+	DefaultDownloadDir     = "downloads"
+	DefaultMaxDownloadSize = 1 << 30
+)
 
 // Options describe a crawl. Only a start is needed.
 type Options struct {
@@ -47,8 +51,12 @@ type Options struct {
 	MaxTime time.Duration
 	// Sitemap also follows the URLs in each start's sitemaps, at depth 1.
 	Sitemap bool
-	// AllowPrivate lets a crawl that starts on public hosts go to loopback and private addresses.
+	// AllowPrivate lets public pages lead to loopback and private addresses, as Load.Browser.AllowPrivate does.
 	AllowPrivate bool
+	// AllowActions has patterns, as filters.Parse reads them, for the links to follow though they seem to change something.
+	AllowActions []string
+	// FollowTraps has patterns for the links to follow though their like keep giving nothing new. "*" follows all.
+	FollowTraps []string
 
 	// Concurrency is the most pages to load at once. The default fits the cores and memory.
 	Concurrency int
@@ -76,6 +84,14 @@ type Options struct {
 	Content, Without string
 	// Fields are read from every page into Record.Data.
 	Fields map[string]fields.Field
+	// Each is a selector for the items of a list, or "auto" to find the page's main one. Each item gives one of Record.Rows.
+	// Fields are then read inside each item. Without any, the columns are found.
+	Each string
+	// Paginate goes on to the end of a page's list, by a next link, page numbers, a button or scrolling.
+	// A crawl follows such a link as any other, unless MaxDepth is 0.
+	Paginate bool
+	// Product reads the product that a page offers into Record.Product.
+	Product bool
 	// Login, unless it is nil, keeps the crawl signed in.
 	Login *Login
 
@@ -86,10 +102,16 @@ type Options struct {
 	// MaxDownloadSize limits a file's size in bytes. It defaults to DefaultMaxDownloadSize.
 	MaxDownloadSize int64
 
+	// Archive is a .warc.gz or .wacz file or s3:// URL that keeps every exchange, less the login, for Load.Replay. Close finishes it.
+	Archive string
+
 	// Since has the records of an earlier crawl, as Checkpoint.Records yields them. New reads them once. Their pages are visited
 	// if they are in scope, and each record gets a Change. A page that answers 304 keeps its record, and no handler is called
 	// for it. So put a version in Job, and raise it when a handler starts to save something else.
+	// Run hands over the records of pages that are gone last, and after them one for each earlier page that it has missed.
 	Since iter.Seq2[*Record, error]
+	// AcceptGone believes a run that would end with ErrSiteGone.
+	AcceptGone bool
 
 	// Checkpoint is the file, or the postgres:// or s3:// URL, that holds the queue. The default is a temporary file.
 	Checkpoint string
@@ -112,45 +134,39 @@ type Options struct {
 	Logger *slog.Logger
 }
 
-// ErrOptions is wrapped by the errors that a change of options would mend.
-var ErrOptions = errors.New("bad options")
-
-type optionsError struct{ error }
-
-func (e optionsError) Is(target error) bool { return target == ErrOptions }
-func (e optionsError) Unwrap() error        { return e.error }
-
-func badOptions(format string, args ...any) error { return optionsError{fmt.Errorf(format, args...)} }
-
 func (o Options) withDefaults() (Options, error) {
 	if o.Retries == nil {
 		o.Retries = new(DefaultRetries)
 	}
 	switch {
 	case o.MaxDepth != nil && *o.MaxDepth < 0:
-		return o, badOptions("Options.MaxDepth %d is negative: the start is 0, and leaving it out means no limit", *o.MaxDepth)
+		return o, badOption("MaxDepth", " %d is negative: the start is 0, and leaving it out means no limit", *o.MaxDepth)
 	case o.MaxPages < 0:
-		return o, badOptions("Options.MaxPages %d is negative: 0 means no limit", o.MaxPages)
+		return o, badOption("MaxPages", " %d is negative: 0 means no limit", o.MaxPages)
 	case o.Concurrency < 0:
-		return o, badOptions("Options.Concurrency %d is negative: 0 fits it to the machine", o.Concurrency)
+		return o, badOption("Concurrency", " %d is negative: 0 fits it to the machine", o.Concurrency)
 	case o.Rate < 0 || math.IsNaN(o.Rate):
-		return o, badOptions("Options.Rate %v is not a number of pages a second: 0 means no limit", o.Rate)
+		return o, badOption("Rate", " %v is not a number of pages a second: 0 means no limit", o.Rate)
 	case o.HandlerTimeout < 0:
-		return o, badOptions("Options.HandlerTimeout %v is negative", o.HandlerTimeout)
+		return o, badOption("HandlerTimeout", " %v is negative", o.HandlerTimeout)
 	case o.CheckpointInterval < 0:
-		return o, badOptions("Options.CheckpointInterval %v is negative", o.CheckpointInterval)
+		return o, badOption("CheckpointInterval", " %v is negative", o.CheckpointInterval)
 	case o.MaxTime < 0:
-		return o, badOptions("Options.MaxTime %v is negative: 0 means no limit", o.MaxTime)
+		return o, badOption("MaxTime", " %v is negative: 0 means no limit", o.MaxTime)
 	case o.MaxWait < 0:
-		return o, badOptions("Options.MaxWait %v is negative", o.MaxWait)
+		return o, badOption("MaxWait", " %v is negative", o.MaxWait)
+	case o.MaxDownloadSize < 0:
+		return o, badOption("MaxDownloadSize", " %d is negative", o.MaxDownloadSize)
+	case len(o.Download) == 0 && o.DownloadDir != "":
+		return o, badOption("DownloadDir", " needs Options.Download to say which links to save, such as '*.pdf'")
 	case o.RetryFailed && !o.Resume:
-		return o, badOptions("Options.RetryFailed redoes the pages of a checkpoint, so it needs Options.Resume")
+		return o, badOption("RetryFailed", " redoes the pages of a checkpoint, so it needs Options.Resume")
 	case *o.Retries < 0:
-		return o, badOptions("Options.Retries %d is negative", *o.Retries)
+		return o, badOption("Retries", " %d is negative", *o.Retries)
 	case o.Resume && o.Checkpoint == "":
-		return o, badOptions("Options.Resume needs the Options.Checkpoint to resume from")
+		return o, badOption("Resume", " needs the Options.Checkpoint to resume from")
 	case o.BaseURL != "" && o.Folder == "":
-		return o, badOptions("Options.BaseURL is only for crawling a folder, where it says where the app is published")
+		return o, badOption("BaseURL", " is only for crawling a folder, where it says where the app is published")
 	case o.Folder != "" && o.Checkpoint != "" && o.BaseURL == "":
 		return o, badOptions("a folder is served on a new port each time, so Options.Checkpoint needs Options.BaseURL to give its pages lasting addresses")
 	case o.Since != nil && isPostgres(o.Checkpoint):
@@ -160,16 +176,35 @@ func (o Options) withDefaults() (Options, error) {
 	case o.Folder != "" && isPostgres(o.Checkpoint):
 		return o, badOptions("other machines can't reach a folder: serve it, and crawl its URL")
 	}
-	if err := checkName(o.Checkpoint, o.Name); err != nil {
+	if err := cmp.Or(checkName(o.Checkpoint, o.Name), o.checkArchive()); err != nil {
 		return o, err
 	}
 	if err := (extract.Options{Strategy: o.Strategy, BaseURL: o.BaseURL}).Validate(); err != nil {
-		return o, optionsError{err}
+		return o, &OptionError{Err: err}
 	}
+	// An archive needs no rest, and answers the same each time.
+	if len(o.Load.Replay) > 0 {
+		o.Rate, o.Retries = 0, new(0)
+	}
+	o.AllowPrivate = o.AllowPrivate || o.Load.Browser.AllowPrivate
 	o.Strategy = cmp.Or(o.Strategy, filters.SameHostname)
 	o.Concurrency = cmp.Or(o.Concurrency, machine.Concurrency())
 	o.HandlerTimeout = cmp.Or(o.HandlerTimeout, max(10*time.Minute, 10*o.Load.Browser.Timeout))
 	o.MaxWait = cmp.Or(o.MaxWait, DefaultMaxWait)
 	o.Logger = cmp.Or(o.Logger, slog.New(slog.DiscardHandler))
 	return o, nil
+}
+
+func (o Options) parsePatterns(option string, sources []string) (patterns []filters.Pattern, err error) {
+	for _, source := range sources {
+		pattern, err := filters.Parse(source)
+		if err != nil {
+			return nil, badOption(option, ": %w", err)
+		}
+		if warning := pattern.Warning(); warning != "" {
+			o.Logger.Warn(warning)
+		}
+		patterns = append(patterns, pattern)
+	}
+	return patterns, nil
 }

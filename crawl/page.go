@@ -3,18 +3,18 @@ package crawl
 import (
 	"cmp"
 	"context"
-	"encoding/json"
-	"fmt"
 	"iter"
 	"net/http"
 	"slices"
+	"strings"
 
 	"github.com/yoink-browser/yoink/browser"
 	"github.com/yoink-browser/yoink/extract"
 	"github.com/yoink-browser/yoink/filters"
-	"github.com/yoink-browser/yoink/internal/engine/fetch"
 	"github.com/yoink-browser/yoink/internal/engine/pageload"
 	"github.com/yoink-browser/yoink/internal/engine/store"
+	"github.com/yoink-browser/yoink/internal/engine/visit"
+	"github.com/yoink-browser/yoink/internal/feature/content"
 	"github.com/yoink-browser/yoink/selectors"
 )
 
@@ -25,20 +25,11 @@ type Page struct {
 	// Depth is the number of links from a start, by the shortest way known.
 	Depth int
 
-	loaded *pageload.Page
-	spec   *pageSpec
-	guard  fetch.Guard
-	// contentRead is set once the record has its Markdown and fields.
-	contentRead bool
+	visit   *visit.Visit
+	loaded  *pageload.Page
+	content content.Spec
 	// handling ends when the handler is out of time.
 	handling context.Context
-	isStart  bool
-	step     *step
-	out      *findings
-	// listed has the keys of the record's links.
-	listed map[string]bool
-	// selected has every link that the hook has let through, repeats included.
-	selected []*extract.Request
 }
 
 // URL returns the page's address after any redirects.
@@ -54,11 +45,25 @@ func (p *Page) Header() http.Header { return p.loaded.Response().Header }
 func (p *Page) IsHTML() bool { return p.loaded.IsHTML() }
 
 // Warnings returns what Options.Logger will be told of the page, as far as it has been read.
-func (p *Page) Warnings() []string { return slices.Concat(p.out.warnings, p.loaded.Warnings()) }
+func (p *Page) Warnings() []string { return slices.Concat(p.visit.Warnings, p.loaded.Warnings()) }
+
+// StepResults has a string for each of the route's steps: the one that a Script has returned, or "".
+func (p *Page) StepResults() []string { return slices.Clone(p.loaded.StepResults()) }
+
+// Meta returns the content of each meta element, by its name or property in lower case.
+func (p *Page) Meta(ctx context.Context) (map[string][]string, error) {
+	read, err := p.loaded.Content(ctx)
+	values := map[string][]string{}
+	for _, meta := range read.Meta {
+		name := strings.ToLower(meta[0])
+		values[name] = append(values[name], strings.TrimSpace(meta[1]))
+	}
+	return values, err
+}
 
 // Body asks for the URL again with GET, since only a page's body is downloaded. Load.MaxPageSize limits it.
 func (p *Page) Body(ctx context.Context) ([]byte, error) {
-	return p.step.loader.Body(ctx, p.URL(), p.guard)
+	return p.visit.Loader.Body(ctx, p.URL(), p.visit.Load.Guard)
 }
 
 // Content returns the title, text and metadata that the record gets.
@@ -68,6 +73,11 @@ func (p *Page) Content(ctx context.Context) (browser.Content, error) {
 	}
 	read, err := p.loaded.Content(ctx)
 	return browser.Content{Title: read.Title, Text: read.Text, Metadata: read.Metadata()}, err
+}
+
+// Markdown returns the page's main content, or the parts that its Spec or the options choose.
+func (p *Page) Markdown(ctx context.Context) (string, error) {
+	return p.content.MarkdownOf(ctx, p.loaded)
 }
 
 // HTML returns the page's markup, after its scripts if it is rendered.
@@ -122,72 +132,16 @@ func (p *Page) Text(ctx context.Context, selector string) (text string, found bo
 }
 
 // Save puts a value, as its JSON, in the record's data.
-func (p *Page) Save(name string, value any) error {
-	encoded, err := encode(value)
-	if err != nil {
-		return fmt.Errorf("saving %q: %w", name, err)
-	}
-	if p.out.record.Data == nil {
-		p.out.record.Data = map[string]any{}
-	}
-	p.out.record.Data[name] = json.RawMessage(encoded)
-	return nil
-}
+func (p *Page) Save(name string, value any) error { return p.visit.Save(name, value) }
 
 // ExtractLinks returns the page's links that pass opts and the crawl's filter. It enqueues none.
 func (p *Page) ExtractLinks(ctx context.Context, opts extract.Options) ([]*extract.Request, error) {
-	p.out.shaped = true
-	return extract.Links(ctx, linkSource{p, func() bool { return true }}, p.observed(opts))
+	return p.visit.ExtractLinks(ctx, opts)
 }
 
 // EnqueueLinks queues the page's links that pass opts and the crawl's rules. opts.Limit counts those that are new to the queue.
 func (p *Page) EnqueueLinks(ctx context.Context, opts extract.Options) error {
-	if err := opts.Validate(); err != nil {
-		return err
-	}
-	p.out.shaped = p.out.shaped || p.step.shapesLinks(opts)
-	batch := found{Batch: store.Batch{Limit: opts.Limit}}
-	opts.Limit = 0
-	opts, err := p.withoutNofollow(ctx, p.observed(opts))
-	if err != nil {
-		return err
-	}
-	fresh := 0
-	source := linkSource{p, func() bool { return batch.Limit == 0 || fresh < batch.Limit }}
-	for request, err := range extract.All(ctx, source, opts) {
-		if err != nil {
-			return err
-		}
-		if reason := p.step.scope.Judge(ctx, request); reason != "" {
-			opts.OnDrop(extract.Drop{Request: request, Reason: reason})
-			continue
-		}
-		if err := batch.add(queued{Request: request, Strategy: opts.Strategy, SourceText: p.out.textLength}); err != nil {
-			return err
-		}
-		if fresh >= batch.Limit {
-			continue
-		}
-		known, err := p.step.isQueued(ctx, request.UniqueKey)
-		if err != nil {
-			return err
-		}
-		if !known {
-			fresh++
-		}
-	}
-	p.out.found = append(p.out.found, batch)
-	return nil
-}
-
-// A linkSource is a page that scrolls and clicks only while both the crawl and package extract want more.
-type linkSource struct {
-	*Page
-	wantsMore func() bool
-}
-
-func (s linkSource) MatchesWhile(ctx context.Context, selector *selectors.Selector, attribute string, wantsMore func() bool) iter.Seq2[selectors.Match, error] {
-	return s.loaded.Matches(ctx, selector, attribute, func() bool { return s.wantsMore() && wantsMore() })
+	return p.visit.EnqueueLinks(ctx, opts)
 }
 
 // AddOptions narrow what AddRequests queues.
@@ -205,58 +159,18 @@ func (p *Page) AddRequests(ctx context.Context, requests []*extract.Request, opt
 	if err := (extract.Options{Strategy: opts.Strategy, Limit: opts.Limit}).Validate(); err != nil {
 		return err
 	}
-	p.out.shaped = true
-	opts.Strategy, opts.Filter = cmp.Or(opts.Strategy, filters.All), p.withCrawlFilter(opts.Filter)
-	batch := found{Batch: store.Batch{Limit: opts.Limit}}
+	v, batch := p.visit, &visit.Batch{Batch: store.Batch{Limit: opts.Limit}}
+	v.ChoseLinks = true
+	link := visit.Link{Home: p.URL(), Strategy: cmp.Or(opts.Strategy, filters.All), Filter: opts.Filter}
 	for _, given := range requests {
-		request, err := complete(given, p.URL(), p.step.options.KeepFragments)
-		if err != nil {
+		var err error
+		if link.Request, err = visit.Complete(given, p.URL(), v.KeepFragments); err != nil {
 			return err
 		}
-		if reason := p.step.scope.JudgeFrom(ctx, p.URL(), request, opts.Strategy, opts.Filter); reason != "" {
-			p.out.drop(request.URL, reason)
-		} else if err := batch.add(queued{Request: request, Strategy: opts.Strategy, SourceText: p.out.textLength}); err != nil {
+		if _, err := v.Follow(ctx, batch, link); err != nil {
 			return err
 		}
 	}
-	p.out.found = append(p.out.found, batch)
+	v.Found = append(v.Found, batch)
 	return nil
-}
-
-func (p *Page) withCrawlFilter(own filters.Filter) filters.Filter {
-	if own == nil {
-		return p.step.options.Filter
-	}
-	return filters.CombinedFilter{Domain: own, URL: p.step.options.Filter}
-}
-
-// observed adds the crawl's defaults to opts, and has the record take note of each link and each drop.
-func (p *Page) observed(opts extract.Options) extract.Options {
-	crawl := p.step.options
-	opts.Strategy, opts.Filter = cmp.Or(opts.Strategy, crawl.Strategy), p.withCrawlFilter(opts.Filter)
-	opts.KeepFragments = opts.KeepFragments || crawl.KeepFragments
-	transform, onDrop := opts.Transform, opts.OnDrop
-	if p.listed == nil {
-		p.listed = map[string]bool{}
-	}
-	opts.Transform = func(request *extract.Request) error {
-		if !p.listed[request.UniqueKey] {
-			p.listed[request.UniqueKey] = true
-			p.out.record.Links = append(p.out.record.Links, request.URL)
-		}
-		if transform != nil {
-			if err := transform(request); err != nil {
-				return err
-			}
-		}
-		p.selected = append(p.selected, request)
-		return nil
-	}
-	opts.OnDrop = func(drop extract.Drop) {
-		p.out.drop(drop.Request.URL, drop.Reason)
-		if onDrop != nil {
-			onDrop(drop)
-		}
-	}
-	return opts
 }

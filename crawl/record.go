@@ -1,82 +1,35 @@
 package crawl
 
 import (
-	"encoding/json"
-	"time"
+	"github.com/yoink-browser/yoink/extract"
+	"github.com/yoink-browser/yoink/record"
 )
 
-// A Record is what a crawl keeps of one page. Its JSON form is one line of the command's output.
-type Record struct {
-	URL        string `json:"url"`
-	FinalURL   string `json:"final_url"`
-	StatusCode int    `json:"status_code"`
-	Title      string `json:"title"`
-	Text       string `json:"text"`
-	// Links has every http(s) link selected, deduplicated, before the hook and the scope.
-	Links []string `json:"links"`
-	// Metadata has the page's description, author, keywords, date and og:* properties.
-	Metadata  map[string]string `json:"metadata"`
-	Depth     int               `json:"depth"`
-	CrawledAt time.Time         `json:"crawled_at"`
-	Label     string            `json:"label"`
-	UserData  json.RawMessage   `json:"user_data"`
-	// Source is the page on which the link to this one was found.
-	Source string `json:"source"`
-	// Rendered says how the page was read: "load", "http" or "in-app".
-	Rendered string `json:"rendered"`
-	// Error says why the page failed.
-	Error string `json:"error,omitempty"`
-	// Data is what the handler saved.
-	Data map[string]any `json:"data,omitempty"`
-	HTML string         `json:"html,omitempty"`
-	// Incomplete is set if the page went without something that could have drawn more: a request that failed or never ended.
-	Incomplete bool `json:"incomplete,omitempty"`
-	// Dropped lists the links that were not followed, with Options.Explain.
-	Dropped []DroppedLink `json:"dropped,omitempty"`
-	// Markdown is the page's main content, if it was asked for.
-	Markdown string `json:"markdown,omitempty"`
-	// File is set if the URL was downloaded.
-	File *File `json:"file,omitempty"`
-	// Canonical is the address that the page names as its own, in a link element or a Link header.
-	Canonical string `json:"canonical,omitempty"`
-	// NoIndex is set if a robots meta element or X-Robots-Tag asks that the page be left out of indexes.
-	NoIndex bool `json:"noindex,omitempty"`
-	// ETag and LastModified are the response's validators.
-	ETag         string `json:"etag,omitempty"`
-	LastModified string `json:"last_modified,omitempty"`
-	// ReadWith is set if a 304 could stand for this record. It is a hash of the options with which that holds.
-	ReadWith string `json:"read_with,omitempty"`
-	// ContentHash covers the title, Data, and the text outside navigation, headers, footers, asides and dialogs.
-	ContentHash string `json:"content_hash,omitempty"`
-	// Change is set in a crawl with Options.Since.
-	Change Change `json:"change,omitempty"`
-}
-
-// A Change says how a page compares with its record in an earlier crawl.
-type Change string
+// What a crawl keeps of a page is defined, and documented, in package record.
+type (
+	Record      = record.Record
+	Change      = record.Change
+	Product     = record.Product
+	File        = record.File
+	DroppedLink = record.DroppedLink
+)
 
 // The kinds of Change.
 const (
-	ChangeNew     Change = "new"     // the earlier crawl did not have it
-	ChangeChanged Change = "changed" // its ContentHash differs
-	ChangeSame    Change = "same"    // its ContentHash is the same, or the server has answered 304
-	ChangeGone    Change = "gone"    // it answers 404 or 410
-	ChangeUnknown Change = "unknown" // it has failed in another way
+	ChangeNew     = record.ChangeNew
+	ChangeChanged = record.ChangeChanged
+	ChangeSame    = record.ChangeSame
+	ChangeGone    = record.ChangeGone
+	ChangeUnknown = record.ChangeUnknown
+	ChangeMissed  = record.ChangeMissed
 )
 
-// A File is a download on disk.
-type File struct {
-	// Path is relative to the download folder, with / between its parts.
-	Path string `json:"path"`
-	Size int64  `json:"size"`
-	// SHA256 is the hash of the content, in hexadecimal.
-	SHA256 string `json:"sha256"`
-	// Type is the media type, such as "application/pdf".
-	Type string `json:"type"`
-}
-
-// A DroppedLink is a link that a crawl did not follow.
-type DroppedLink struct {
-	URL    string `json:"url"`
-	Reason string `json:"reason"`
-}
+// The reasons for which a crawl drops links, beyond those of package extract.
+const (
+	ReasonRobots   extract.Reason = "robots"   // robots.txt forbids it
+	ReasonDepth    extract.Reason = "depth"    // it is past MaxDepth
+	ReasonPrivate  extract.Reason = "private"  // it leads from a public site to a private address
+	ReasonAction   extract.Reason = "action"   // asking for it may change something, or end the login
+	ReasonNofollow extract.Reason = "nofollow" // the link or its page asks not to be followed
+	ReasonTrap     extract.Reason = "trap"     // its like keep giving nothing new, or it is very long
+)

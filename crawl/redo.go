@@ -3,34 +3,13 @@ package crawl
 import (
 	"context"
 	"encoding/json"
-	"maps"
 	"slices"
 
 	"github.com/yoink-browser/yoink/extract"
 	"github.com/yoink-browser/yoink/internal/engine/store"
+	"github.com/yoink-browser/yoink/internal/engine/visit"
 	"github.com/yoink-browser/yoink/internal/web/weburl"
 )
-
-// A storedRecord is a record as the store has it. The store drops a finished page's Request, so one that may be redone carries it.
-type storedRecord struct {
-	Record
-	Redo *storedRedo `json:"redo,omitempty"`
-}
-
-type storedRedo struct {
-	Key   string          `json:"key"`
-	Entry json.RawMessage `json:"entry"`
-}
-
-// shellText is more than an app's shell says while it loads.
-const shellText = 200
-
-// Worked reports whether the page gave something. An incomplete one with no link, no data and next to no text did not:
-// it is an app that never started.
-func (r *Record) Worked() bool {
-	hasData := slices.ContainsFunc(slices.Collect(maps.Values(r.Data)), func(value any) bool { return value != nil })
-	return r.Error == "" && (!r.Incomplete || len(r.Links) > 0 || hasData || len(r.Text) >= shellText)
-}
 
 // redoBatch bounds the pages that are queued again in one transaction.
 const redoBatch = 500
@@ -39,7 +18,7 @@ const redoBatch = 500
 func (c *Crawler) requeueFailed(ctx context.Context) error {
 	var redos []store.Redo
 	for stored, err := range c.queue.Records(ctx, 0) {
-		var record storedRecord
+		var record visit.StoredRecord
 		if err == nil {
 			err = json.Unmarshal(stored.Record, &record)
 		}
@@ -49,7 +28,7 @@ func (c *Crawler) requeueFailed(ctx context.Context) error {
 		switch all := c.options.RetryFailed; {
 		case !all && record.Depth == 0 && record.Worked():
 			return nil
-		case !all && record.Depth > 0, record.Error == "" && !record.Incomplete:
+		case !all && (record.Depth > 0 || record.Redo != nil && record.Redo.HasSent), record.Error == "" && !record.Incomplete:
 			continue
 		}
 		entry, err := c.entryOf(record)
@@ -72,14 +51,15 @@ func (c *Crawler) requeueFailed(ctx context.Context) error {
 	return nil
 }
 
-func (c *Crawler) entryOf(record storedRecord) (store.Entry, error) {
+func (c *Crawler) entryOf(record visit.StoredRecord) (store.Entry, error) {
 	if record.Redo != nil {
 		return store.Entry{Key: record.Redo.Key, Host: weburl.Split(record.URL).Host, Request: record.Redo.Entry}, nil
 	}
 	// The first release kept no more than the record, so its page is asked for by a plain GET.
-	request, err := complete(&extract.Request{URL: record.URL, Label: record.Label, UserData: record.UserData, Source: record.Source}, "", c.options.KeepFragments)
+	given := &extract.Request{URL: record.URL, Label: record.Label, UserData: record.UserData, Source: record.Source}
+	request, err := visit.Complete(given, "", c.options.KeepFragments)
 	if err != nil {
 		return store.Entry{}, err
 	}
-	return queued{Request: request, Strategy: c.options.Strategy, Start: record.Depth == 0}.entry()
+	return visit.Entry{Request: request, Strategy: c.options.Strategy, Start: record.Depth == 0}.Encode()
 }

@@ -2,8 +2,7 @@ package crawl
 
 import (
 	"context"
-	"fmt"
-	"time"
+	"reflect"
 
 	"github.com/yoink-browser/yoink/extract"
 )
@@ -16,6 +15,8 @@ type Handler func(ctx context.Context, page *Page) error
 
 // A Router picks a page's handler by its Request's label.
 type Router struct {
+	// Name, unless it is "", says whose handlers these are. Join then refuses a crawl that was begun with other handlers.
+	Name   string
 	Routes map[string]Handler
 	// Default gets the pages whose labels have no route. If it is nil, their links are all enqueued.
 	Default Handler
@@ -30,45 +31,17 @@ type Router struct {
 	Failed func(ctx context.Context, request *extract.Request, err error)
 }
 
-func (r Router) route(ctx context.Context, page *Page, timeout time.Duration) error {
+func (r Router) route(ctx context.Context, page *Page) error {
 	handler := r.Routes[page.Request.Label]
 	if handler == nil {
 		handler = r.Default
 	}
 	if handler == nil {
-		handler = func(ctx context.Context, page *Page) error { return page.EnqueueLinks(ctx, extract.Options{}) }
+		return page.EnqueueLinks(ctx, extract.Options{})
 	}
-	return handler.call(ctx, page, timeout)
+	return handler(ctx, page)
 }
 
-func (h Handler) call(ctx context.Context, page *Page, timeout time.Duration) (err error) {
-	ctx, cancel := context.WithTimeoutCause(ctx, timeout, fmt.Errorf("%w (%v)", ErrHandlerTimeout, timeout))
-	defer cancel()
-	page.handling = ctx
-	defer func() {
-		if err != nil && ctx.Err() != nil {
-			err = context.Cause(ctx)
-		}
-		if value := recover(); value != nil {
-			err = fmt.Errorf("the handler panicked: %v", value)
-		}
-	}()
-	return h(ctx, page)
-}
-
-// finish calls Router.Finish on a page whose reading has ended with err, and returns the page's error.
-func (s *step) finish(ctx context.Context, page *Page, err error) error {
-	finish, out := s.options.Router.Finish, page.out
-	if _, isStatus := err.(*StatusError); finish == nil || err != nil && !isStatus { //nolint:errorlint // a wrapped one is a handler's
-		return err
-	}
-	finishErr := finish.call(ctx, page, s.options.HandlerTimeout)
-	switch {
-	case err == nil && finishErr != nil:
-		return &handlerError{finishErr}
-	// The status says more than a fault in reading its page would.
-	case err != nil && finishErr == nil:
-		out.failureData = out.record.Data
-	}
-	return err
+func (r Router) hasHandlers() bool {
+	return r.Default != nil || r.Finish != nil || len(r.Routes)+len(r.Specs) > 0 || !reflect.ValueOf(r.DefaultSpec).IsZero()
 }

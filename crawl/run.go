@@ -8,6 +8,7 @@ import (
 
 	"github.com/yoink-browser/yoink/internal/engine/pipeline"
 	"github.com/yoink-browser/yoink/internal/engine/store"
+	"github.com/yoink-browser/yoink/record"
 )
 
 const (
@@ -24,11 +25,18 @@ const (
 // ends or each returns an error, the pages in hand are left queued, for a resume.
 // So they are with ErrGaveUp and ErrLoginLost.
 func (c *Crawler) Run(ctx context.Context, each func(*Record) error) error {
-	return c.mirrored(ctx, func(ctx context.Context) error { return c.run(ctx, each) })
+	err := c.mirrored(ctx, func(ctx context.Context) error {
+		if c.earlier != nil {
+			return c.runSince(ctx, each)
+		}
+		return c.run(ctx, each)
+	})
+	c.brokeOff.Store(err != nil)
+	return err
 }
 
 func (c *Crawler) run(ctx context.Context, each func(*Record) error) error {
-	if err := c.login.begin(ctx, *c.options.Retries); err != nil {
+	if err := c.visitor.Begin(ctx); err != nil {
 		return err
 	}
 	ctx, stop := context.WithCancelCause(ctx)
@@ -45,9 +53,8 @@ func (c *Crawler) run(ctx context.Context, each func(*Record) error) error {
 	o := c.options
 	working, cancel := withMaxTime(ctx, o.MaxTime)
 	defer cancel()
-	step := newStep(working, c, committed)
-	queue, take := observed(c.revisiting(step), step.take, o.Observe)
-	err := pipeline.Run(working, queue, take, pipeline.Options{
+	queue, visitor := retryReporter{c.visitor.HookedQueue(), o.Observe}, signallingVisitor{c.visitor, committed, o.Observe}
+	err := pipeline.Run(working, queue, visitor, pipeline.Options{
 		Concurrency: o.Concurrency, Retries: *o.Retries, Rate: o.Rate, Logger: o.Logger,
 		MaxWait: o.MaxWait, Waiting: &c.waiting,
 	})
@@ -85,7 +92,7 @@ func (c *Crawler) deliver(ctx context.Context, each func(*Record) error, committ
 			if err != nil {
 				return err
 			}
-			record, err := decodeRecord(stored.Record)
+			r, err := record.Decode(stored.Record)
 			if err != nil {
 				return err
 			}
@@ -93,11 +100,12 @@ func (c *Crawler) deliver(ctx context.Context, each func(*Record) error, committ
 				return err
 			}
 			if each != nil {
-				if err := each(record); err != nil {
+				if err := each(r); err != nil {
 					return err
 				}
 			}
-			if position, kept = stored.Position, kept+len(stored.Record); c.temporary != nil && kept >= mostDeliveredBytes {
+			position, kept = stored.Position, kept+len(stored.Record)
+			if c.temporary != nil && kept >= mostDeliveredBytes {
 				if err := c.temporary.Forget(position); err != nil {
 					return err
 				}

@@ -6,149 +6,198 @@ import (
 	"fmt"
 	"maps"
 	"reflect"
-	"regexp"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/yoink-browser/yoink/extract"
-	"github.com/yoink-browser/yoink/fields"
-	"github.com/yoink-browser/yoink/filters"
 	"github.com/yoink-browser/yoink/internal/engine/store"
-	"github.com/yoink-browser/yoink/internal/web/weburl"
-	"github.com/yoink-browser/yoink/load"
+	"github.com/yoink-browser/yoink/internal/plainjson"
+	"github.com/yoink-browser/yoink/record"
 )
 
-// settings are the options that a checkpoint keeps, for a resume to be checked against and for workers to follow.
-// They hold no cookie, header or proxy.
+// A setting is an option that a checkpoint keeps, for a resume to be checked against and for workers to follow.
+// None is a cookie, a header or a proxy.
+type setting struct {
+	// option is its name in messages, and key its name in the checkpoint.
+	option, key string
+	// in returns a pointer to it.
+	in   func(*Options) any
+	role role
+}
+
+type role int
+
+const (
+	// fixed settings must be the same in a resume. All that shape a record's fields are, so that one output has one shape.
+	fixed role = 1 << iota
+	// shaping settings decide what the record of a response holds, so a 304 can't stand for one that was read with others.
+	shaping
+	// free settings may change with each resume.
+	free role = 0
+)
+
+var settingsTable = []setting{
+	{"Options.MaxDepth", "max_depth", func(o *Options) any { return &o.MaxDepth }, fixed},
+	{"Options.Strategy", "strategy", func(o *Options) any { return &o.Strategy }, fixed},
+	{"Options.Sitemap", "sitemap", func(o *Options) any { return &o.Sitemap }, fixed},
+	{"Options.AllowPrivate", "allow_private", func(o *Options) any { return &o.AllowPrivate }, fixed},
+	{"Options.AllowActions", "allow_actions", func(o *Options) any { return &o.AllowActions }, fixed},
+	{"Options.FollowTraps", "follow_traps", func(o *Options) any { return &o.FollowTraps }, fixed},
+	{"Options.IgnoreRobots", "ignore_robots", func(o *Options) any { return &o.IgnoreRobots }, fixed},
+	{"Options.Explain", "explain", func(o *Options) any { return &o.Explain }, fixed},
+
+	{"Options.Archive", "archive", func(o *Options) any { return &o.Archive }, fixed},
+	{"Options.Replay", "replay", func(o *Options) any { return &o.Load.Replay }, fixed},
+	{"Options.Job", "job", func(o *Options) any { return &o.Job }, fixed | shaping},
+	{"Options.KeepFragments", "keep_fragments", func(o *Options) any { return &o.KeepFragments }, fixed | shaping},
+	{"Options.ObeyNofollow", "obey_nofollow", func(o *Options) any { return &o.ObeyNofollow }, fixed | shaping},
+	{"Options.Markdown", "markdown", func(o *Options) any { return &o.Markdown }, fixed | shaping},
+	{"Options.Content", "content", func(o *Options) any { return &o.Content }, fixed | shaping},
+	{"Options.Without", "without", func(o *Options) any { return &o.Without }, fixed | shaping},
+	{"Options.Fields", "fields", func(o *Options) any { return &o.Fields }, fixed | shaping},
+	{"Options.Each", "each", func(o *Options) any { return &o.Each }, fixed | shaping},
+	{"Options.Paginate", "paginate", func(o *Options) any { return &o.Paginate }, fixed | shaping},
+	{"Options.Product", "product", func(o *Options) any { return &o.Product }, fixed | shaping},
+	{"Options.Download", "download", func(o *Options) any { return &o.Download }, fixed | shaping},
+	{"Options.SaveHTML", "save_html", func(o *Options) any { return &o.SaveHTML }, fixed | shaping},
+	{"Options.Scroll", "scroll", func(o *Options) any { return &o.Load.Browser.Scroll }, fixed | shaping},
+	{"Options.Click", "click", func(o *Options) any { return &o.Load.Browser.Click }, fixed | shaping},
+	{"Options.Explore", "explore", func(o *Options) any { return &o.Load.Browser.Explore }, fixed | shaping},
+
+	// These are how a user mends a crawl whose pages fail.
+	{"Options.Render", "render", func(o *Options) any { return &o.Load.Render }, shaping},
+	{"Options.WaitFor", "wait_for", func(o *Options) any { return &o.Load.Browser.WaitFor }, shaping},
+	{"Identity.UserAgent", "user_agent", func(o *Options) any { return &o.Load.Browser.Identity.UserAgent }, shaping},
+
+	{"Identity.Languages", "languages", func(o *Options) any { return &o.Load.Browser.Identity.Languages }, fixed | shaping},
+	{"Identity.Viewport", "viewport", func(o *Options) any { return &o.Load.Browser.Identity.Viewport }, fixed | shaping},
+
+	{"Options.Rate", "rate", func(o *Options) any { return &o.Rate }, free},
+	{"Options.Retries", "retries", func(o *Options) any { return &o.Retries }, free},
+	{"Options.MaxWait", "max_wait", func(o *Options) any { return &o.MaxWait }, free},
+	{"Options.MaxPageSize", "max_page_size", func(o *Options) any { return &o.Load.MaxPageSize }, free},
+	{"Options.Timeout", "timeout", func(o *Options) any { return &o.Load.Browser.Timeout }, free},
+	{"Identity.Insecure", "insecure", func(o *Options) any { return &o.Load.Browser.Identity.Insecure }, free},
+	{"Options.DownloadDir", "download_dir", func(o *Options) any { return &o.DownloadDir }, free},
+	{"Options.MaxDownloadSize", "max_download_size", func(o *Options) any { return &o.MaxDownloadSize }, free},
+}
+
+func (s setting) valueIn(o *Options) reflect.Value { return reflect.ValueOf(s.in(o)).Elem() }
+
+// textIn is the same for values that mean the same. It is "" for one that is not set.
+func (s setting) textIn(o *Options) string {
+	switch value := s.valueIn(o); {
+	case value.Kind() == reflect.Bool || value.Kind() == reflect.String:
+		return fmt.Sprint(value)
+	case value.IsZero(), (value.Kind() == reflect.Map || value.Kind() == reflect.Slice) && value.Len() == 0:
+		return ""
+	}
+	encoded, _ := plainjson.Marshal(s.in(o)) // plain data
+	return string(encoded)
+}
+
+// textsOf returns the settings that have a role, by the names that a user knows. Each of Options.Job counts as one.
+func textsOf(o Options, wanted role) map[string]string {
+	texts := map[string]string{}
+	for _, s := range settingsTable {
+		if job, isJob := s.in(&o).(*map[string]string); isJob {
+			maps.Copy(texts, *job)
+		} else if s.role&wanted != 0 {
+			texts[s.option] = s.textIn(&o)
+		}
+	}
+	return texts
+}
+
+// fingerprint names all that decides what the record of one response holds. An option that is not set counts for nothing.
+func (s Spec) fingerprint(o Options) string {
+	texts := textsOf(o, shaping)
+	maps.DeleteFunc(texts, func(_, text string) bool { return text == "" || text == "false" })
+	return record.Hash(s, texts)[:8]
+}
+
+// settings are what a checkpoint keeps of how its crawl was begun.
 type settings struct {
-	KeyVersion int `json:"key_version"`
-
-	// These must be the same in a resume.
-	Start         []string                `json:"start"`
-	Strategy      filters.Strategy        `json:"strategy"`
-	KeepFragments bool                    `json:"keep_fragments"`
-	Sitemap       bool                    `json:"sitemap"`
-	AllowPrivate  bool                    `json:"allow_private"`
-	IgnoreRobots  bool                    `json:"ignore_robots"`
-	ObeyNofollow  bool                    `json:"obey_nofollow"`
-	Job           map[string]string       `json:"job"`
-	Markdown      bool                    `json:"markdown"`
-	Content       string                  `json:"content"`
-	Without       string                  `json:"without"`
-	Fields        map[string]fields.Field `json:"fields"`
-	Download      []string                `json:"download"`
-
-	LoggedIn    bool          `json:"logged_in"`
-	Rate        float64       `json:"rate"`
-	Retries     int           `json:"retries"`
-	MaxWait     time.Duration `json:"max_wait"`
-	HasHandlers bool          `json:"has_handlers"`
-	SaveHTML    bool          `json:"save_html"`
-	Explain     bool          `json:"explain"`
-	Render      load.Render   `json:"render"`
-	MaxPageSize int64         `json:"max_page_size"`
-	Timeout     time.Duration `json:"timeout"`
-	WaitFor     string        `json:"wait_for"`
-	Scroll      bool          `json:"scroll"`
-	Click       string        `json:"click"`
-	Explore     bool          `json:"explore"`
-	UserAgent   string        `json:"user_agent"`
-	Insecure    bool          `json:"insecure"`
-
-	DownloadDir     string `json:"download_dir"`
-	MaxDownloadSize int64  `json:"max_download_size"`
+	KeyVersion int      `json:"key_version"`
+	Start      []string `json:"start"`
+	LoggedIn   bool     `json:"logged_in"`
+	// Credentials is nil in a crawl that a release began.
+	Credentials *credentials `json:"credentials"`
+	HasHandlers bool         `json:"has_handlers"`
+	Router      string       `json:"router"`
+	// options has those of settingsTable, which are stored beside the fields above.
+	options Options
 }
 
 func settingsOf(o Options, start []*extract.Request) settings {
-	b := o.Load.Browser
-	s := settings{
-		KeyVersion: extract.KeyVersion, Strategy: o.Strategy, KeepFragments: o.KeepFragments, Sitemap: o.Sitemap,
-		AllowPrivate: o.AllowPrivate, IgnoreRobots: o.IgnoreRobots, ObeyNofollow: o.ObeyNofollow, Job: o.Job,
-		MaxWait: o.MaxWait, HasHandlers: o.Router.Default != nil || o.Router.Finish != nil || len(o.Router.Routes)+len(o.Router.Specs) > 0 || !reflect.ValueOf(o.Router.DefaultSpec).IsZero(),
-		Markdown: o.Markdown, Content: o.Content, Without: o.Without, Fields: o.Fields,
-		Download: o.Download, DownloadDir: o.DownloadDir, MaxDownloadSize: o.MaxDownloadSize,
-		LoggedIn: hasLogin(o), Rate: o.Rate, Retries: *o.Retries, SaveHTML: o.SaveHTML, Explain: o.Explain,
-		Render: o.Load.Render, MaxPageSize: o.Load.MaxPageSize, Timeout: b.Timeout, WaitFor: b.WaitFor,
-		Scroll: b.Scroll, Click: b.Click, Explore: b.Explore, UserAgent: b.Identity.UserAgent, Insecure: b.Identity.Insecure,
-	}
+	s := settings{KeyVersion: extract.KeyVersion, LoggedIn: hasLogin(o), HasHandlers: o.Router.hasHandlers(), Router: o.Router.Name, options: o}
 	for _, request := range start {
 		s.Start = append(s.Start, request.URL)
 	}
 	slices.Sort(s.Start)
+	s.Credentials = new(credentialsOf(o, s.Start))
 	return s
 }
 
-// applyTo gives a worker the crawl's options, and leaves it its own browser, concurrency and secrets.
-func (s settings) applyTo(o *Options) {
-	b := &o.Load.Browser
-	o.Strategy, o.KeepFragments, o.Sitemap, o.AllowPrivate, o.IgnoreRobots = s.Strategy, s.KeepFragments, s.Sitemap, s.AllowPrivate, s.IgnoreRobots
-	o.Rate, o.Retries, o.SaveHTML, o.Explain, o.Load.Render, o.Load.MaxPageSize = s.Rate, &s.Retries, s.SaveHTML, s.Explain, s.Render, s.MaxPageSize
-	b.Timeout, b.WaitFor, b.Scroll, b.Click, b.Explore = s.Timeout, s.WaitFor, s.Scroll, s.Click, s.Explore
-	o.Markdown, o.Content, o.Without, o.Fields = s.Markdown, s.Content, s.Without, s.Fields
-	o.Download, o.DownloadDir, o.MaxDownloadSize = s.Download, s.DownloadDir, s.MaxDownloadSize
-	o.MaxWait, o.ObeyNofollow = cmp.Or(s.MaxWait, o.MaxWait), s.ObeyNofollow
-	b.Identity.UserAgent, b.Identity.Insecure = s.UserAgent, s.Insecure
-}
-
-var loginHeader = regexp.MustCompile(`(?i)auth|cookie|token|key|session`)
-
-func hasLogin(o Options) bool {
-	hasPassword := func(url string) bool { return weburl.Split(url).Userinfo != "" }
-	if slices.ContainsFunc(o.StartURLs, hasPassword) || slices.ContainsFunc(o.StartRequests, func(r *extract.Request) bool { return hasPassword(r.URL) }) {
-		return true
+func (s settings) encode() ([]byte, error) {
+	own, err := plainjson.Marshal(s)
+	all := map[string]any{}
+	if err := cmp.Or(err, json.Unmarshal(own, &all)); err != nil {
+		return nil, err
 	}
-	id := o.Load.Browser.Identity
-	return o.Login != nil || id.CookieFile != "" || id.StorageState != "" || slices.ContainsFunc(slices.Collect(maps.Keys(id.Headers)), loginHeader.MatchString)
+	for _, setting := range settingsTable {
+		all[setting.key] = setting.in(&s.options)
+	}
+	return plainjson.Marshal(all)
 }
 
-func readSettings(job *store.Job) (settings, error) {
-	var s settings
-	if err := json.Unmarshal(job.Settings, &s); err != nil {
+func readSettings(job *store.Job) (s settings, err error) {
+	var all map[string]json.RawMessage
+	err = cmp.Or(json.Unmarshal(job.Settings, &s), json.Unmarshal(job.Settings, &all))
+	for _, setting := range settingsTable {
+		if value := all[setting.key]; value != nil {
+			err = cmp.Or(err, json.Unmarshal(value, setting.in(&s.options)))
+		}
+	}
+	if err != nil {
 		return s, fmt.Errorf("the checkpoint's options are damaged: %w", err)
 	}
 	if s.KeyVersion > extract.KeyVersion {
-		return s, fmt.Errorf("the checkpoint is from a newer yoink-browser: its keys follow rule %d, and this one knows up to %d", s.KeyVersion, extract.KeyVersion)
+		return s, fmt.Errorf("the checkpoint is from a newer yoink-browser: its keys follow rule %d, and this one knows up to %d",
+			s.KeyVersion, extract.KeyVersion)
+	}
+	// Releases kept the depth only there.
+	if job.MaxDepth >= 0 {
+		s.options.MaxDepth = &job.MaxDepth
 	}
 	return s, nil
 }
 
-// scope lists what decides which pages are crawled, by the names that a user knows.
-func (s settings) scope(maxDepth int) map[string]string {
-	scope := map[string]string{
-		"the start URLs": fmt.Sprint(s.Start), "Options.MaxDepth": "none", "Options.Strategy": string(s.Strategy),
-		"Options.KeepFragments": fmt.Sprint(s.KeepFragments), "Options.Sitemap": fmt.Sprint(s.Sitemap),
-		"Options.AllowPrivate": fmt.Sprint(s.AllowPrivate), "Options.IgnoreRobots": fmt.Sprint(s.IgnoreRobots), "Options.ObeyNofollow": fmt.Sprint(s.ObeyNofollow),
-		"Options.Markdown": fmt.Sprint(s.Markdown), "Options.Content": s.Content, "Options.Without": s.Without,
-		"Options.Download": strings.Join(s.Download, " "),
+// applyTo gives a worker the crawl's options, and leaves it its own browser, concurrency and secrets.
+func (s settings) applyTo(o Options) (Options, error) {
+	if s.HasHandlers && o.Router.Name != "" && o.Router.Name != s.Router {
+		return o, badOptions("another program or an older version began the crawl, and this worker does not have its handlers: " +
+			"join it from that program with crawl.Join, or resume it with this version first")
 	}
-	if len(s.Fields) > 0 {
-		encoded, _ := encode(s.Fields) // plain data
-		scope["Options.Fields"] = string(encoded)
+	for _, setting := range settingsTable {
+		setting.valueIn(&o).Set(setting.valueIn(&s.options))
 	}
-	if maxDepth >= 0 {
-		scope["Options.MaxDepth"] = fmt.Sprint(maxDepth)
-	}
-	maps.Copy(scope, s.Job)
-	return scope
+	return o.withDefaults()
 }
 
-// checkSameScope names the first setting that differs.
-func checkSameScope(stored, given map[string]string) error {
+// checkResumable names the first fixed setting that differs.
+func (s settings) checkResumable(with settings) error {
+	stored, given := textsOf(s.options, fixed), textsOf(with.options, fixed)
+	stored["the start URLs"], given["the start URLs"] = fmt.Sprint(s.Start), fmt.Sprint(with.Start)
 	names := maps.Clone(stored)
 	maps.Copy(names, given)
 	for _, name := range slices.Sorted(maps.Keys(names)) {
-		if stored[name] != given[name] {
-			return badOptions("a resume must have the checkpoint's scope, but %s was %s and is now %s: give the same again, or use a new checkpoint",
-				name, brief(stored[name]), brief(given[name]))
+		if stored[name] == given[name] {
+			continue
 		}
+		const message = "a resume must have the checkpoint's scope, but %s was %.120s and is now %.120s: give the same again, or use a new checkpoint"
+		err := fmt.Errorf(message, name, cmp.Or(stored[name], "not set"), cmp.Or(given[name], "not set"))
+		return &OptionError{Option: strings.TrimPrefix(name, "Options."), Err: err}
 	}
 	return nil
-}
-
-func brief(value string) string {
-	if value == "" {
-		return "not set"
-	}
-	return fmt.Sprintf("%.120s", value)
 }

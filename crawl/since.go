@@ -2,118 +2,81 @@ package crawl
 
 import (
 	"cmp"
+	"context"
 	"fmt"
-	"net/http"
+	"iter"
 
-	"github.com/yoink-browser/yoink/extract"
-	"github.com/yoink-browser/yoink/internal/diskmap"
-	"github.com/yoink-browser/yoink/internal/engine/shortcut"
+	"github.com/yoink-browser/yoink/internal/engine/store"
+	"github.com/yoink-browser/yoink/internal/feature/since"
+	"github.com/yoink-browser/yoink/record"
 )
 
-// An earlierCrawl has the records of Options.Since, on disk. A nil one has none.
-type earlierCrawl struct {
-	records       *diskmap.Map
-	keepFragments bool
-}
+// ErrSiteGone is wrapped by Run's error if, beside Options.Since, a start page or most of a site has stopped working.
+// No record is then ChangeGone.
+var ErrSiteGone = since.ErrSiteGone
 
-func (c *Crawler) readEarlier() error {
-	if c.options.Since == nil {
+func (c *Crawler) readEarlier() (err error) {
+	o := c.options
+	if o.Since == nil {
 		return nil
 	}
-	records, err := diskmap.New()
+	opts := since.Options{Starts: c.settings.Start, Strategy: o.Strategy, Filter: o.Filter, KeepFragments: o.KeepFragments}
+	c.earlier, err = since.Read(o.Since, opts, func(err error) error { return badOption("Since", ": %w", err) })
+	if err == nil {
+		c.closers = append(c.closers, c.earlier.Close)
+	}
+	return err
+}
+
+// runSince is run for a crawl that has an earlier one.
+func (c *Crawler) runSince(ctx context.Context, each func(*Record) error) error {
+	var refused error
+	night, err := c.earlier.Night(func(r *Record) error {
+		if each != nil {
+			refused = each(r)
+		}
+		return refused
+	})
 	if err != nil {
 		return err
 	}
-	c.earlier, c.closers = &earlierCrawl{records, c.options.KeepFragments}, append(c.closers, func() error { records.Close(); return nil })
-	for record, err := range c.options.Since {
+	defer night.Close()
+	if err = c.run(ctx, night.Add); refused != nil {
+		return err
+	}
+	if verdict := night.Verdict(); err == nil && verdict != nil && !c.options.AcceptGone {
+		err = fmt.Errorf("%w. If the site has really changed so, add Options.AcceptGone", verdict)
+	}
+	if endErr := night.End(err == nil); err != nil || endErr != nil {
+		return cmp.Or(err, endErr)
+	}
+	return c.successor.Settle()
+}
+
+// withEarlier adds the pages that a checkpoint's crawl has missed to its records. Until that crawl has ended well, no page is gone.
+func withEarlier(ctx context.Context, records iter.Seq2[*Record, error], successor store.Successor) iter.Seq2[*Record, error] {
+	return func(yield func(*Record, error) bool) {
+		isUnsettled, err := successor.IsUnsettled()
 		if err != nil {
-			return optionsError{fmt.Errorf("Options.Since: %w", err)}
+			yield(nil, err)
+			return
 		}
-		encoded, err := encode(essentials(*record))
-		if err == nil {
-			err = records.Put(c.earlier.keyOf(record.URL), encoded)
+		for r, err := range records {
+			if err == nil && isUnsettled && r.Change == ChangeGone {
+				r.Change = ChangeUnknown
+			}
+			if !yield(r, err) || err != nil {
+				return
+			}
 		}
-		if err != nil {
-			return err
+		for missed, err := range successor.Earlier(ctx) {
+			var r *Record
+			if err == nil {
+				r, err = record.Decode(missed.Record)
+			}
+			if !yield(r, err) || err != nil {
+				return
+			}
 		}
 	}
-	return nil
-}
-
-// essentials leaves out the content of a record that no 304 can bring back, if it has a hash to compare.
-func essentials(r Record) Record {
-	if r.Dropped = nil; r.ReadWith == "" {
-		r.Links, r.HTML, r.Markdown, r.Metadata = nil, "", "", nil
-		if r.ContentHash != "" {
-			r.Text, r.Data = "", nil
-		}
-	}
-	return r
-}
-
-func (e *earlierCrawl) keyOf(url string) string {
-	return extract.Key(&extract.Request{URL: url}, e.keepFragments)
-}
-
-// recordOf returns the earlier record of a Request's URL, or nil.
-func (e *earlierCrawl) recordOf(request *extract.Request) (*Record, error) {
-	if e == nil {
-		return nil, nil
-	}
-	return e.recordAt(e.keyOf(request.URL))
-}
-
-func (e *earlierCrawl) recordAt(key string) (*Record, error) {
-	encoded, err := e.records.Get(key)
-	if encoded == nil {
-		return nil, err
-	}
-	return decodeRecord(encoded)
-}
-
-// wasRendered reports whether an earlier record has the words that its page's scripts added. Only a rendering can be compared with it.
-func wasRendered(before *Record) bool {
-	return before != nil && before.Rendered != "" && before.Rendered != string(shortcut.HTTP)
-}
-
-func isGone(r *Record) bool {
-	return r.StatusCode == http.StatusNotFound || r.StatusCode == http.StatusGone
-}
-
-// noteChange compares a finished record with the earlier one, which may be nil.
-func noteChange(out *findings, before *Record) {
-	now := out.record
-	switch {
-	case isGone(now):
-		now.Change = ChangeGone
-	case now.Error != "":
-		now.Change = ChangeUnknown
-	case before == nil || before.Error != "" && before.ContentHash == "":
-		now.Change = ChangeNew
-	case hasSameContent(before, now), before.Rendered == string(shortcut.HTTP) && out.plainHash != "" && out.plainHash == before.ContentHash:
-		now.Change = ChangeSame
-	case out.lack != nil || out.redirected:
-		// What differs may be only what a failed request would have drawn.
-		now.Change = ChangeUnknown
-	default:
-		now.Change = ChangeChanged
-	}
-	// The next crawl then compares with what was last known.
-	if now.Change == ChangeUnknown && before != nil {
-		now.ContentHash, now.ReadWith = before.ContentHash, ""
-	}
-}
-
-func hasSameContent(before, now *Record) bool {
-	if before.File != nil && now.File != nil {
-		return before.File.SHA256 == now.File.SHA256
-	}
-	if before.ContentHash != "" {
-		return before.ContentHash == now.ContentHash
-	}
-	// The first release's records have no hash, and do not say which of their text is the main text.
-	encoded, _ := encode(now)          // it is about to be stored as JSON
-	stored, _ := decodeRecord(encoded) // which gives its data the form that the earlier record's has
-	stored = cmp.Or(stored, now)
-	return hashOf(before.Title, before.Data, before.Text) == hashOf(stored.Title, stored.Data, stored.Text)
 }

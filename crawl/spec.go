@@ -1,6 +1,7 @@
 package crawl
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -8,6 +9,9 @@ import (
 	"github.com/yoink-browser/yoink/fields"
 	"github.com/yoink-browser/yoink/internal/engine/chrome/live"
 	"github.com/yoink-browser/yoink/internal/engine/pageload"
+	"github.com/yoink-browser/yoink/internal/engine/visit"
+	"github.com/yoink-browser/yoink/internal/feature/content"
+	"github.com/yoink-browser/yoink/internal/feature/rows"
 	"github.com/yoink-browser/yoink/selectors"
 )
 
@@ -23,20 +27,22 @@ type Spec struct {
 	Click   string `json:"click,omitempty"`
 	Scroll  *bool  `json:"scroll,omitempty"`
 	Steps   []Step `json:"steps,omitempty"`
-	// Content and Without are Options'.
-	Content string `json:"content,omitempty"`
-	Without string `json:"without,omitempty"`
+	// These are Options'.
+	Each     string `json:"each,omitempty"`
+	Paginate bool   `json:"paginate,omitempty"`
+	Product  bool   `json:"product,omitempty"`
+	Content  string `json:"content,omitempty"`
+	Without  string `json:"without,omitempty"`
 }
 
 // A pageSpec is a Spec with the options filled in, compiled.
 type pageSpec struct {
-	live.Spec
-	markdown         bool
-	content, without *selectors.Selector
-	// fields is nil if there are none.
-	fields *fields.Set
-	// readWith is Record.ReadWith for a page whose links were simply followed.
-	readWith string
+	visit.Spec
+	content content.Spec
+	rows    *rows.Spec
+	product bool
+	// fields are those of the page or of its rows, or nil.
+	fields *visit.Fields
 }
 
 // pageSpecs has the spec of every label.
@@ -52,10 +58,20 @@ func (s pageSpecs) of(label string) *pageSpec {
 	return s.fallback
 }
 
+func (s pageSpecs) visitOf(label string) visit.Spec { return s.of(label).Spec }
+
+func (s pageSpecs) contentOf(label string) content.Spec { return s.of(label).content }
+
+func (s pageSpecs) rowsOf(label string) *rows.Spec { return s.of(label).rows }
+
+func (s pageSpecs) hasProduct(label string) bool { return s.of(label).product }
+
+func (s pageSpecs) hasMarkdown(label string) bool { return s.of(label).content.Markdown }
+
 func compileSpecs(o Options, loader *pageload.Loader) (specs pageSpecs, err error) {
 	plain, err := Spec{}.compile(o, loader)
 	if err != nil {
-		return specs, optionsError{err}
+		return specs, &OptionError{Err: err}
 	}
 	specs.byLabel = map[string]*pageSpec{}
 	for label := range o.Router.Routes {
@@ -82,14 +98,14 @@ func compileSpecs(o Options, loader *pageload.Loader) (specs pageSpecs, err erro
 }
 
 func (s Spec) compile(o Options, loader *pageload.Loader) (_ *pageSpec, err error) {
-	spec := &pageSpec{Spec: loader.Spec(), readWith: s.fingerprint(o)}
+	spec := &pageSpec{Spec: visit.Spec{Spec: loader.Spec(), Fingerprint: s.fingerprint(o)}}
 	// Of two that go into one place, the later wins.
 	for _, option := range []struct {
 		name, source string
 		into         **selectors.Selector
 	}{
-		{"Options.Content", o.Content, &spec.content}, {"Options.Without", o.Without, &spec.without},
-		{"content", s.Content, &spec.content}, {"without", s.Without, &spec.without},
+		{"Options.Content", o.Content, &spec.content.Parts}, {"Options.Without", o.Without, &spec.content.Without},
+		{"content", s.Content, &spec.content.Parts}, {"without", s.Without, &spec.content.Without},
 		{"wait-for", s.WaitFor, &spec.WaitFor}, {"click", s.Click, &spec.Click},
 	} {
 		if option.source == "" {
@@ -102,23 +118,21 @@ func (s Spec) compile(o Options, loader *pageload.Loader) (_ *pageSpec, err erro
 	if s.Scroll != nil {
 		spec.Scroll = *s.Scroll
 	}
-	spec.markdown = o.Markdown || spec.content != nil || spec.without != nil
-	spec.AsDrawn = spec.markdown
+	spec.Paginate = o.Paginate || s.Paginate
+	spec.Scroll = spec.Scroll || spec.Paginate
+	spec.content.Markdown = o.Markdown || spec.content.Parts != nil || spec.content.Without != nil
+	spec.product = o.Product || s.Product
+	spec.AsDrawn = spec.content.Markdown || spec.product
 	if spec.Steps, err = compileSteps(s.Steps); err != nil {
 		return nil, err
 	}
-	if len(o.Fields)+len(s.Fields) > 0 {
-		all := map[string]fields.Field{}
-		maps.Copy(all, o.Fields)
-		maps.Copy(all, s.Fields)
-		if spec.fields, err = fields.Compile(all); err != nil {
-			return nil, err
-		}
-		if spec.fields.NeedsResponses() {
-			spec.WantsResponse = spec.fields.WantsResponse
-		}
+	all := map[string]fields.Field{}
+	maps.Copy(all, o.Fields)
+	maps.Copy(all, s.Fields)
+	if err := spec.compileFields(all, cmp.Or(s.Each, o.Each)); err != nil {
+		return nil, err
 	}
-	if err := loader.Accepts(spec.Spec); err != nil {
+	if err := loader.Accepts(spec.Spec.Spec); err != nil {
 		return nil, err
 	}
 	// As a step, the wait comes after the look for a sign-in form, on which it would only run out of time.
@@ -127,4 +141,23 @@ func (s Spec) compile(o Options, loader *pageload.Loader) (_ *pageSpec, err erro
 		spec.Steps, spec.WaitFor = slices.Insert(spec.Steps, 0, wait), nil
 	}
 	return spec, nil
+}
+
+func (s *pageSpec) compileFields(all map[string]fields.Field, each string) (err error) {
+	switch {
+	case each != "":
+		if s.rows, err = rows.Compile(each, all); err != nil {
+			return fmt.Errorf("Options.Each: %w", err)
+		}
+		s.fields, s.AsDrawn = s.rows.Fields, s.AsDrawn || len(all) == 0
+	case len(all) > 0:
+		if s.fields, err = visit.CompileFields(all); err != nil {
+			return err
+		}
+		s.content.Fields = s.fields
+	}
+	if s.fields != nil && s.fields.NeedsResponses() {
+		s.WantsResponse = s.fields.WantsResponse
+	}
+	return nil
 }

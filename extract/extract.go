@@ -109,7 +109,7 @@ func (x *extraction) full() bool { return x.Limit > 0 && x.kept == x.Limit }
 func (x *extraction) process(c candidate, m *selectors.Match) (*Request, Reason, error) {
 	r := &Request{
 		URL: c.value, Method: http.MethodGet, Headers: http.Header{}, Label: x.Label,
-		UserData: bytes.Clone(x.userData), Text: m.Text, Rel: m.Rel, Source: x.source,
+		UserData: bytes.Clone(x.userData), Text: m.Text, Rel: m.Rel, Cues: m.Cues, Source: x.source,
 	}
 	if c.malformed {
 		return r, ReasonInvalid, nil

@@ -1,11 +1,12 @@
 package extract
 
 import (
-	"bytes"
 	"encoding/json"
 	"net/http"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/yoink-browser/yoink/internal/plainjson"
 )
 
 type requestJSON struct {
@@ -44,7 +45,7 @@ func (r Request) MarshalJSON() ([]byte, error) {
 	if len(r.UserData) > 0 {
 		j.UserData = r.UserData
 	}
-	return marshalUnescaped(j)
+	return plainjson.Marshal(j)
 }
 
 // UnmarshalJSON reads what MarshalJSON writes.
@@ -67,14 +68,4 @@ func (r *Request) UnmarshalJSON(data []byte) error {
 		r.UserData = j.UserData
 	}
 	return nil
-}
-
-func marshalUnescaped(v any) ([]byte, error) {
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(v); err != nil {
-		return nil, err
-	}
-	return bytes.TrimSuffix(out.Bytes(), []byte("\n")), nil
 }

@@ -6,12 +6,16 @@ import (
 	"fmt"
 
 	"github.com/yoink-browser/yoink/filters"
+	"github.com/yoink-browser/yoink/internal/plainjson"
 	"github.com/yoink-browser/yoink/selectors"
 )
 
-// Options say which links to take, and what to make of them. The zero value takes each a[href] on the page's hostname.
+// DefaultSelector picks a page's links, and those of its image maps.
+const DefaultSelector = "a, area"
+
+// Options say which links to take, and what to make of them. The zero value takes each link on the page's hostname.
 type Options struct {
-	// Selector is in Playwright's language. The default is "a".
+	// Selector is in Playwright's language. The default is DefaultSelector.
 	Selector string
 	// Attribute holds the link. The default is "href". A srcset gives each of its candidates.
 	Attribute string
@@ -68,7 +72,7 @@ func (o Options) compile() (p plan, err error) {
 	}
 	o.Attribute = cmp.Or(o.Attribute, "href")
 	p.Options = o
-	p.selector, err = parsedSelectors.get(cmp.Or(o.Selector, "a"))
+	p.selector, err = parsedSelectors.get(cmp.Or(o.Selector, DefaultSelector))
 	return p, err
 }
 
@@ -82,5 +86,5 @@ func marshalUserData(data any) (json.RawMessage, error) {
 		}
 		return data, json.Unmarshal(data, new(json.RawMessage))
 	}
-	return marshalUnescaped(data)
+	return plainjson.Marshal(data)
 }

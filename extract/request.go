@@ -26,6 +26,8 @@ type Request struct {
 	Text string
 	// Rel is the element's rel attribute.
 	Rel string
+	// Cues is selectors.Match's, by which a crawl tells a link that acts. It is not in the JSON form.
+	Cues string
 	// Source is the page that had the link, or a saved page's base URL.
 	Source string
 }

@@ -35,7 +35,7 @@ func (x *extraction) transform(original *Request, m *selectors.Match) (*Request,
 		r.UniqueKey = ""
 		return r, reason, nil
 	}
-	r.URL = href
+	r.URL, r.Cues = href, original.Cues
 	if r.UniqueKey == "" || r.UniqueKey == original.UniqueKey {
 		r.UniqueKey = Key(r, x.KeepFragments)
 	}

@@ -49,12 +49,12 @@ type field struct {
 	name   string
 	source source
 	// selector is joined to the parent's, if isNested.
-	selector *selectors.Selector
-	isNested bool
-	regex    *regexp.Regexp
-	response filters.Pattern
-	path     []string
-	children []*field
+	selector           *selectors.Selector
+	isNested, isInList bool
+	regex              *regexp.Regexp
+	response           filters.Pattern
+	path               []string
+	children           []*field
 }
 
 // Compile checks fields, which are keyed by their names. An error is a *SpecError.
@@ -138,7 +138,8 @@ func (f *field) nestIn(parent *field) {
 			f.selector = first
 		}
 	}
-	if f.isNested = f.source == fromElements && parent.selector != nil; f.isNested {
+	f.isNested, f.isInList = f.source == fromElements && parent.selector != nil, parent.All || parent.isInList
+	if f.isNested {
 		f.selector = parent.selector.Each(f.selector)
 	}
 }

@@ -1,9 +1,11 @@
 package fields
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -11,8 +13,11 @@ import (
 
 	"github.com/yoink-browser/yoink/internal/page/element"
 	"github.com/yoink-browser/yoink/internal/page/markdown"
+	"github.com/yoink-browser/yoink/internal/page/number"
 	"github.com/yoink-browser/yoink/internal/web/weburl"
 )
+
+var plainNumber = regexp.MustCompile(`^-?\d+(\.\d+)?$`)
 
 // convert gives an item its field's type. found is false if the regex passes it over.
 // A value that can't have the type is nil, with a warning.
@@ -23,7 +28,7 @@ func (r *reader) convert(f *field, name string, it item) (value any, found bool,
 	if _, isNumber := it.value.(json.Number); f.regex == nil && (f.Type == "" || f.Type == Number && isNumber) {
 		return it.value, true, nil
 	}
-	text, problem := f.text(it)
+	text, problem := f.text(r.ctx, it)
 	if problem != nil {
 		r.warn(name, problem)
 		return nil, true, nil
@@ -45,13 +50,13 @@ func (r *reader) convert(f *field, name string, it item) (value any, found bool,
 	case Number:
 		// Data that is meant for programs has a decimal point in every language.
 		if forPrograms := f.source == fromJSON || f.Attribute == "content" || f.Attribute == "value"; forPrograms && plainNumber.MatchString(text) {
-			value, problem = parseNumber(text, '.')
-		} else if value, problem = parseNumber(text, 0); errors.Is(problem, errAmbiguous) {
+			value, problem = number.Parse(text, '.')
+		} else if value, problem = number.Parse(text, 0); errors.Is(problem, number.ErrAmbiguous) {
 			language, err := r.pageLanguage()
 			if err != nil {
 				return nil, false, err
 			}
-			value, problem = parseNumber(text, decimalSign(language))
+			value, problem = number.Parse(text, number.DecimalSign(language))
 		}
 	}
 	if problem != nil {
@@ -62,7 +67,7 @@ func (r *reader) convert(f *field, name string, it item) (value any, found bool,
 }
 
 // text returns what the regex is run on.
-func (f *field) text(it item) (string, error) {
+func (f *field) text(ctx context.Context, it item) (string, error) {
 	switch it.value.(type) {
 	case map[string]any, []any:
 		return "", errors.New("the JSON there is an object or a list: make the path longer")
@@ -81,7 +86,7 @@ func (f *field) text(it item) (string, error) {
 		if len(nodes) != 1 || nodes[0].Type != html.ElementNode {
 			nodes = []*html.Node{root}
 		}
-		return markdown.Convert(root, markdown.Options{URL: it.base, Chosen: true, Content: nodes})
+		return markdown.Convert(ctx, root, markdown.Options{URL: it.base, Chosen: true, Content: nodes})
 	}
 	for n := range root.Descendants() {
 		if n.DataAtom == atom.Template {

@@ -3,6 +3,7 @@ package fields
 import (
 	"cmp"
 
+	"github.com/yoink-browser/yoink/internal/page/number"
 	"github.com/yoink-browser/yoink/selectors"
 )
 
@@ -24,13 +25,13 @@ func (r *reader) elements(f *field, _ string, parent item) ([]item, error) {
 		}
 		// A regex is written for the text that people see.
 		if f.attribute() == selectors.SpacedText && (f.Type != Number || f.regex != nil) {
-			match.Value = withoutCentsMark(match.Value)
+			match.Value = number.WithoutCentsMark(match.Value)
 		}
 		var under place
 		if f.isNested {
 			under = place{match.Base, match.Parent}
 		}
-		byParent[under] = append(byParent[under], item{value: match.Value, place: place{match.Base, counts[match.Base]}})
+		byParent[under] = append(byParent[under], item{value: match.Value, key: match.Item, place: place{match.Base, counts[match.Base]}})
 		if counts[match.Base]++; !f.isNested && !f.All && f.regex == nil {
 			break
 		}

@@ -3,6 +3,8 @@ package fields
 import (
 	"bytes"
 	"encoding/json"
+
+	"github.com/yoink-browser/yoink/internal/plainjson"
 )
 
 // A Field says where a value is, and what to make of it. It has one source: Selector, JSONLD or Response.
@@ -61,18 +63,9 @@ type longForm Field
 // MarshalJSON writes the short form as a string, and any other field as an object.
 func (f Field) MarshalJSON() ([]byte, error) {
 	if f.Type == Plain && f.Attribute+f.JSONLD+f.Response+f.Path+f.Regex == "" && !f.All && !f.Required && f.Fields == nil {
-		return marshal(f.Selector)
+		return plainjson.Marshal(f.Selector)
 	}
-	return marshal(longForm(f))
-}
-
-// marshal leaves > as it is, for the caller's encoder to decide.
-func marshal(value any) ([]byte, error) {
-	var buffer bytes.Buffer
-	encoder := json.NewEncoder(&buffer)
-	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(value)
-	return buffer.Bytes(), err
+	return plainjson.Marshal(longForm(f))
 }
 
 // UnmarshalJSON reads both forms, and refuses unknown keys.

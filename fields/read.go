@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/yoink-browser/yoink/internal/page/jsonld"
 	"github.com/yoink-browser/yoink/selectors"
 )
 
@@ -28,6 +29,9 @@ type Result struct {
 	Data map[string]any
 	// Warnings say why a value that is on the page could not be read. There is one for a field at most.
 	Warnings []string
+	// Items has the selectors.Match.Item of each value of a list, by the field's name with its parents', such as table.rows.
+	// It lacks the lists that are inside another list.
+	Items map[string][]string
 }
 
 // A MissingError names the required fields that a page lacks.
@@ -44,6 +48,7 @@ func (e *MissingError) Error() string {
 // With a *MissingError the Result is complete. Any other error wraps the page's, such as selectors.ErrNeedsBrowser.
 func (s *Set) Read(ctx context.Context, page Page, responses []Response) (Result, error) {
 	r := &reader{ctx: ctx, page: page, responses: responses, warned: map[string]bool{}, nested: map[*field]map[place][]item{}}
+	r.items = map[string][]string{}
 	data, err := r.object(s.fields, "", item{})
 	if err != nil {
 		return Result{}, err
@@ -51,7 +56,7 @@ func (s *Set) Read(ctx context.Context, page Page, responses []Response) (Result
 	if len(r.missing) > 0 {
 		err = &MissingError{r.missing}
 	}
-	return Result{data, r.warnings}, err
+	return Result{data, r.warnings, r.items}, err
 }
 
 // A reader is one call of Read.
@@ -61,10 +66,11 @@ type reader struct {
 	responses []Response
 	// language and linked are read from the page when they are first needed.
 	language *string
-	linked   *linkedData
+	linked   *jsonld.Graph
 	// nested has the elements of each field that has been read, by their parent.
 	nested map[*field]map[place][]item
 
+	items             map[string][]string
 	missing, warnings []string
 	warned            map[string]bool
 }
@@ -76,7 +82,8 @@ type item struct {
 	// The base of place is what a URL in the value is relative to.
 	place
 	// linked is set if the value is JSON-LD.
-	linked *linkedData
+	linked *jsonld.Graph
+	key    string
 }
 
 func (r *reader) object(fields []*field, prefix string, parent item) (map[string]any, error) {
@@ -126,10 +133,15 @@ func (r *reader) values(f *field, name string, parent item) ([]any, error) {
 		if err != nil {
 			return nil, err
 		}
-		if found {
-			if values = append(values, value); !f.All {
-				break
-			}
+		if !found {
+			continue
+		}
+		values = append(values, value)
+		if !f.All {
+			break
+		}
+		if !f.isInList {
+			r.items[name] = append(r.items[name], it.key)
 		}
 	}
 	return values, nil

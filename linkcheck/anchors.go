@@ -9,6 +9,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/yoink-browser/yoink/internal/web/content"
+	"github.com/yoink-browser/yoink/internal/web/soft404"
 	"github.com/yoink-browser/yoink/internal/web/weburl"
 )
 
@@ -36,10 +37,19 @@ func lacksAnchor(p *page, url string) bool {
 
 // confirmAnchors takes the links whose anchors the crawl has not seen, by the key of their page.
 func (c *Checker) confirmAnchors(ctx context.Context, missing map[string][]string) error {
-	group, ctx := errgroup.WithContext(ctx)
+	group, going := errgroup.WithContext(ctx)
 	group.SetLimit(fullLoadsAtOnce)
 	for key, urls := range missing {
-		group.Go(func() error { return c.confirmAnchorsOn(ctx, key, urls) })
+		group.Go(func() error {
+			err := c.confirmAnchorsOn(going, key, urls)
+			if err == nil || ctx.Err() == nil {
+				return err
+			}
+			for _, url := range urls {
+				c.findings.add(anchorKey(key, url), unfinished(url))
+			}
+			return nil
+		})
 	}
 	return group.Wait()
 }
@@ -57,6 +67,9 @@ func (c *Checker) confirmAnchorsOn(ctx context.Context, key string, urls []strin
 		again, err := c.visit(ctx, c.withoutAnchor(crawled.URL), crawled.Label)
 		return err != nil || respondsToFragment(plain, again)
 	})
+	madeUp := sync.OnceValues(func() (*page, error) {
+		return c.visit(ctx, c.withoutAnchor(crawled.URL)+"#"+soft404.NewToken(), crawled.Label)
+	})
 	for _, url := range urls {
 		if !lacksAnchor(plain, url) || c.findings.has(anchorKey(key, url)) {
 			continue
@@ -65,7 +78,7 @@ func (c *Checker) confirmAnchorsOn(ctx context.Context, key string, urls []strin
 		asked, err := c.visit(ctx, url, crawled.Label)
 		var isLed bool
 		if err == nil && lacksAnchor(asked, url) {
-			isLed, err = c.leadsElsewhere(ctx, asked)
+			isLed, err = leadsElsewhere(asked, madeUp)
 		}
 		switch {
 		case err != nil:
@@ -82,18 +95,23 @@ func (c *Checker) confirmAnchorsOn(ctx context.Context, key string, urls []strin
 	return nil
 }
 
-// leadsElsewhere reports whether a page has put another anchor in place of the one that was asked for, as it would not for a made-up one.
-func (c *Checker) leadsElsewhere(ctx context.Context, asked *page) (bool, error) {
+// leadsElsewhere reports whether a page has put another anchor in place of the one that was asked for, or has scrolled somewhere,
+// as it would not for a made-up one.
+func leadsElsewhere(asked *page, madeUp func() (*page, error)) (bool, error) {
 	final := anchorOf(asked.FinalURL)
-	if final == "" || final == anchorOf(asked.URL) {
-		return false, nil
-	}
+	isReplaced := final != "" && final != anchorOf(asked.URL)
 	// The server's redirect has a fragment of its own.
-	if asked.Rendered == "http" {
-		return true, nil
+	if asked.Rendered == "http" || !isReplaced && len(asked.Scrolls) == 0 {
+		return isReplaced, nil
 	}
-	madeUp, err := c.visit(ctx, c.withoutAnchor(asked.URL)+"#"+newToken(), asked.Label)
-	return err == nil && anchorOf(madeUp.FinalURL) != final, err
+	other, err := madeUp()
+	if err != nil {
+		return false, err
+	}
+	isItsOwn := func(scroll string) bool { return !slices.Contains(other.Scrolls, scroll) }
+	// Putting a prefix on a name does not find it.
+	leadsNowhere := strings.Contains(final, anchorOf(asked.URL)) && lacksAnchor(asked, asked.FinalURL)
+	return isReplaced && anchorOf(other.FinalURL) != final && !leadsNowhere || slices.ContainsFunc(asked.Scrolls, isItsOwn), nil
 }
 
 // respondsToFragment reports whether the fragment is a route, by how the page looks with and without it.

@@ -16,18 +16,19 @@ import (
 	"github.com/yoink-browser/yoink/internal/engine/fetch"
 	"github.com/yoink-browser/yoink/internal/engine/schedule"
 	"github.com/yoink-browser/yoink/internal/engine/scope"
+	"github.com/yoink-browser/yoink/internal/web/egress"
 	"github.com/yoink-browser/yoink/internal/web/proxy"
 	"github.com/yoink-browser/yoink/internal/web/weburl"
 )
 
 // The longest Retry-After that is waited out: on the site that is checked, and on another.
-const longestOwnPause, longestExternalPause = time.Minute, 3 * time.Second
+const longestOwnPause, longestExternalPause = time.Minute, 10 * time.Second
 
 // A verdict has no Kind for a URL that works.
 type verdict struct {
 	Problem
-	// refused is set if the host asked for fewer requests, or let the time run out.
-	refused bool
+	// refused is set if the host seems down, has asked for fewer requests, or has let the time run out.
+	refused, timedOut bool
 	// outage is set if the site itself was down, or the login was lost.
 	outage error
 }
@@ -41,17 +42,14 @@ type reply struct {
 func (c *Checker) redirectFilter() filters.Filter { return filters.Func(c.wants) }
 
 func (c *Checker) request(ctx context.Context, method string, q question) reply {
-	request := &extract.Request{URL: q.url, Method: method, Headers: http.Header{}}
+	request := &extract.Request{URL: q.url, Method: method, Headers: http.Header{}, Source: q.source}
 	if q.isResource {
 		request.Headers.Set("Accept", "*/*")
 	}
-	// A site may refuse its images to other sites' pages.
-	if q.isResource && c.site.owns(q.url) && weburl.Site(q.url) == weburl.Site(q.source) {
-		request.Headers.Set("Referer", weburl.Origin(q.source)+"/")
-	}
 	// A start is asked for whatever the filter says.
 	filter := filters.Func(func(url string) bool { return url == q.url || c.wants(url) })
-	answer, err := c.crawler.Ask(ctx, request, crawl.AskOptions{Filter: filter, IgnoreRobots: !c.site.owns(q.url)})
+	opts := crawl.AskOptions{Filter: filter, IgnoreRobots: !c.site.owns(q.url), ReferrerPolicy: q.referrerPolicy, MaxBody: q.maxBody}
+	answer, err := c.crawler.Ask(ctx, request, opts)
 	if err == nil && answer.StatusCode >= http.StatusBadRequest {
 		err = fetch.NewStatusError(answer.StatusCode, answer.Header)
 	}
@@ -60,7 +58,10 @@ func (c *Checker) request(ctx context.Context, method string, q question) reply 
 
 // ask tries HEAD, and then GET, since many servers answer HEAD wrongly. It tries again after a fault that may pass.
 func (c *Checker) ask(ctx context.Context, q question) reply {
-	isOwn, retries := c.site.owns(q.url), crawl.DefaultRetries
+	longestPause, retries := longestExternalPause, crawl.DefaultRetries
+	if c.site.owns(q.url) {
+		longestPause = longestOwnPause
+	}
 	if given := c.options.Crawl.Retries; given != nil {
 		retries = *given
 	}
@@ -73,14 +74,12 @@ func (c *Checker) ask(ctx context.Context, q question) reply {
 	}
 	for tries := 0; tries <= retries; tries++ {
 		pause := fetch.RetryAfter(r.err)
-		if fetch.IsThrottle(r.err) && !isOwn {
-			_ = process.Pause(ctx, min(pause, longestExternalPause)) // for the sake of the host's next link
-			break
+		if fetch.IsThrottle(r.err) {
+			pause = max(pause, schedule.Backoff(tries))
+		} else if tries > 0 {
+			pause = max(pause, schedule.Backoff(tries-1))
 		}
-		if tries > 0 || fetch.IsThrottle(r.err) {
-			pause = max(pause, schedule.Backoff(max(0, tries-1)))
-		}
-		if pause > longestOwnPause || process.Pause(ctx, pause) != nil {
+		if pause > longestPause || process.Pause(ctx, pause) != nil {
 			break
 		}
 		if r = c.request(ctx, http.MethodGet, q); !fetch.MayPass(r.err) {
@@ -92,7 +91,9 @@ func (c *Checker) ask(ctx context.Context, q question) reply {
 
 func (c *Checker) answer(ctx context.Context, q question) (v verdict) {
 	r := c.ask(ctx, q)
-	v.Problem, v.refused = c.judge(q, r), fetch.IsThrottle(r.err) || errors.Is(r.err, crawl.ErrTimeout)
+	c.readSheet(ctx, q, r)
+	v.Problem, v.timedOut = c.judge(q, r), errors.Is(r.err, crawl.ErrTimeout)
+	v.refused = v.timedOut || fetch.IsThrottle(r.err) || !c.site.owns(q.url) && fetch.MayBeOutage(r.err)
 	if errors.Is(r.err, crawl.ErrLoginFailed) {
 		v.Kind, v.Detail, v.refused, v.outage = Unverified, "the login was lost", true, r.err
 	} else if q.failure == "" && c.site.owns(q.url) && fetch.MayBeOutage(r.err) && !fetch.IsThrottle(r.err) {
@@ -118,29 +119,35 @@ func (c *Checker) outageAt(ctx context.Context, url string) error {
 }
 
 func (c *Checker) judge(q question, r reply) Problem {
-	problem := Problem{URL: q.url}
+	problem := Problem{URL: q.subject()}
 	if r.Answer != nil {
 		problem.StatusCode = r.StatusCode
 	}
 	refusal, isRefused := errors.AsType[*crawl.RedirectError](r.err)
 	switch {
+	case isRefused && refusal.Reason == crawl.ReasonAction:
+		problem.Kind, problem.Detail = Unchecked, actionDetail
 	case isRefused && refusal.Reason == crawl.ReasonRobots:
 		problem.Kind, problem.Detail = Unverified, crawl.ErrRobots.Error()
-	case isRefused && refusal.Reason == crawl.ReasonPrivate, errors.Is(r.err, fetch.ErrPrivateAddress):
+	case isRefused && refusal.Reason == crawl.ReasonPrivate, errors.Is(r.err, egress.ErrPrivate):
 		problem.Kind, problem.Detail = Unverified, "it leads to a private address: Options.AllowPrivate goes there"
-	case errors.Is(r.err, proxy.ErrForbidden):
+	case errors.Is(r.err, proxy.ErrForbidden), errors.Is(r.err, egress.ErrNotArchived):
 		problem.Kind, problem.Detail = Unverified, r.err.Error()
 	case isRefused, errors.Is(r.err, fetch.ErrOtherScheme):
 	case errors.Is(r.err, scope.ErrNoRules) && r.Answer == nil && !isNetworkFault(r.err):
 		problem.Kind, problem.Detail = Unverified, r.err.Error()
 	case r.Answer != nil && r.err != nil:
-		if problem = c.ofStatus(q.url, r.URL, r.StatusCode); fetch.IsThrottle(r.err) {
+		if problem = c.ofStatus(q.subject(), r.URL, r.StatusCode); fetch.IsThrottle(r.err) {
 			problem.Kind = Unverified
 		}
 	case r.err != nil && c.isReadersServer(q.url):
 		problem.Kind, problem.Detail = Unverified, "it is for a server on the reader's own machine"
 	case r.err != nil:
-		problem.Kind, problem.Detail = Unreachable, weburl.Mask(strings.TrimPrefix(cmp.Or(q.failure, r.err.Error()), scope.ErrNoRules.Error()+": "))
+		fault := strings.TrimPrefix(cmp.Or(q.failure, r.err.Error()), scope.ErrNoRules.Error()+": ")
+		if q.link != "" {
+			fault += ", after a redirect to " + q.url
+		}
+		problem.Kind, problem.Detail = Unreachable, weburl.Mask(fault)
 	case q.failure != "":
 		problem.Kind, problem.Detail = Unverified, "it answers, but could not be read: "+q.failure
 	case q.isResource && c.site.owns(q.url) && r.URL == q.url && strings.HasPrefix(http.DetectContentType(r.Start), "text/html"):

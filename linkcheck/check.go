@@ -8,6 +8,8 @@ import (
 	"log/slog"
 	"maps"
 	"strings"
+	"sync/atomic"
+	"time"
 
 	lru "github.com/hashicorp/golang-lru/v2"
 
@@ -39,6 +41,7 @@ type Checker struct {
 	findings findings
 	// isStatic is set for a folder that has no router, where a path with no file is missing.
 	isStatic bool
+	links    atomic.Int64
 	report   Report
 }
 
@@ -69,7 +72,10 @@ func New(ctx context.Context, opts Options) (_ *Checker, err error) {
 	c := &Checker{options: opts, site: site{strategy: cmp.Or(o.Strategy, filters.SameHostname), filter: o.Filter}}
 	c.recent, _ = lru.New[string, struct{}](10_000) // the size is positive
 	c.options.Crawl.Router = c.noting(o.Router)
-	if c.crawler, err = crawl.New(ctx, c.options.Crawl); err != nil {
+	// The last fifth of the time is for the links of the last pages.
+	crawling := c.options.Crawl
+	crawling.MaxTime -= crawling.MaxTime / 5
+	if c.crawler, err = crawl.New(ctx, crawling); err != nil {
 		return nil, err
 	}
 	for _, file := range []**diskmap.Map{&c.pages, &c.targets, &c.asked} {
@@ -84,9 +90,13 @@ func New(ctx context.Context, opts Options) (_ *Checker, err error) {
 func (c *Checker) Crawler() *crawl.Crawler { return c.crawler }
 
 // Run crawls and checks. It calls each, unless that is nil, with every page's record. A broken link is no error.
-// If a host was given up on, it returns what it has found along with an error that wraps crawl.ErrGaveUp.
+// If ctx ends or a host was given up on, it returns what it has found along with the error, such as crawl.ErrGaveUp.
+// The links that it has had no time for are unverified.
 func (c *Checker) Run(ctx context.Context, each func(*crawl.Record) error) (*Report, error) {
-	ctx, cancel := context.WithCancel(ctx)
+	working, cancel := context.WithCancel(ctx)
+	if limit := c.options.Crawl.MaxTime; limit > 0 {
+		defer time.AfterFunc(limit, cancel).Stop()
+	}
 	c.asker = newAsker(c)
 	defer func() {
 		cancel()
@@ -98,32 +108,32 @@ func (c *Checker) Run(ctx context.Context, each func(*crawl.Record) error) (*Rep
 		return nil, err
 	}
 	crawlErr := c.crawler.Run(ctx, func(record *crawl.Record) error {
-		if err := c.take(ctx, record); err != nil || each == nil {
+		if err := c.take(working, record); err != nil || each == nil {
 			return err
 		}
 		return each(record)
 	})
-	if crawlErr != nil && !errors.Is(crawlErr, crawl.ErrGaveUp) {
+	if crawlErr != nil && !errors.Is(crawlErr, crawl.ErrGaveUp) && ctx.Err() == nil {
 		return nil, crawlErr
 	}
-	counts, err := c.crawler.Counts(ctx)
+	counts, err := c.crawler.Counts(context.WithoutCancel(ctx))
 	if err != nil {
 		return nil, err
 	}
-	c.report.Pages, c.report.Queued = counts.Done, counts.Queued
 	// The pages that are still queued would be asked for one by one, which a deadline or an outage rules out.
 	askUncrawled := crawlErr == nil && (counts.Queued == 0 || c.options.Crawl.MaxTime == 0)
-	if err := c.findSoft404s(ctx); err != nil {
+	if err := c.findSoft404s(working); err != nil {
 		return nil, err
 	}
-	if err := c.judgeTargets(ctx, askUncrawled); err != nil {
+	if err := c.judgeTargets(working, askUncrawled); err != nil {
 		return nil, err
 	}
 	c.asker.wait()
-	if err := cmp.Or(context.Cause(ctx), c.finishReport()); err != nil {
+	c.report.Pages, c.report.Queued, c.report.Links = counts.Done, counts.Queued, int(c.links.Load())
+	if err := cmp.Or(c.finishReport(), c.listUnchecked()); err != nil {
 		return nil, err
 	}
-	return &c.report, cmp.Or(crawlErr, c.asker.outage())
+	return &c.report, cmp.Or(context.Cause(ctx), crawlErr, c.asker.outage())
 }
 
 // Close stops the browser, unless it is shared, and removes temporary files. It may be called twice.

@@ -82,8 +82,8 @@ func TestOtherSites(t *testing.T) {
 	}
 	want(t, plain(site), site.URL, "status /out-gone on /", "status "+other.URL+"/500 on /", "unreachable "+other.URL+"/loop on /",
 		"unverified "+other.URL+"/401 on /", "unverified "+other.URL+"/429 on /", "unverified "+other.URL+"/999 on /")
-	if fine, limited := other.Hits("/fine"), other.Hits("/429"); len(fine) != 1 || fine[0].Method != http.MethodHead || len(limited) != 1 {
-		t.Errorf("asked %v and %v, want one HEAD each", fine, limited)
+	if fine, limited := other.Hits("/fine"), other.Hits("/429"); len(fine) != 1 || fine[0].Method != http.MethodHead || len(limited) != 2 {
+		t.Errorf("asked %v and %v, want one HEAD each, and one GET after the 429", fine, limited)
 	}
 }
 
@@ -97,6 +97,27 @@ func TestLinksThatAreNotCrawled(t *testing.T) {
 	opts.Crawl.Load.Browser.Identity.Headers = http.Header{"Authorization": {"Bearer x"}}
 	want(t, opts, site.URL, "status /blog/gone on /", "unverified /private on /")
 	if hits := slices.Concat(site.Hits("/private"), site.Hits("/logout"), site.Hits("/blog/old"), site.Hits("/deeper")); len(hits) > 0 {
+		t.Errorf("asked for %v", hits)
+	}
+}
+
+func TestLinksThatActAreListedAsUnchecked(t *testing.T) {
+	site := New(t, Pages{"/": Links("/undo?token=9f2c41d07be6", "/hop") + "<a href=/x>Delete</a>", "/hop": Redirect("/logout")})
+	opts := plain(site)
+	opts.Crawl.MaxDepth = new(0)
+	opts.Crawl.Load.Browser.Identity.Headers = http.Header{"Cookie": {"sid=ann"}}
+	report, err := linkcheck.Run(t.Context(), opts)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var got []string
+	for _, link := range report.Unchecked {
+		got = append(got, site.Short(link.URL)...)
+	}
+	if !slices.Equal(got, []string{"/hop", "/undo?token=***", "/x"}) || len(report.Problems)+len(report.Unverified) > 0 {
+		t.Errorf("report = %+v", report)
+	}
+	if hits := slices.Concat(site.Hits("/undo"), site.Hits("/x"), site.Hits("/logout")); len(hits) > 0 {
 		t.Errorf("asked for %v", hits)
 	}
 }

@@ -15,6 +15,22 @@ import (
 type findings struct {
 	mu    sync.Mutex
 	byKey map[string]*Problem
+	// sources has, by the same keys, those that no page's pointsTo shows.
+	sources map[string][]string
+}
+
+func (f *findings) addSource(key, source string) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.sources == nil {
+		f.sources = map[string][]string{}
+	}
+	f.sources[key] = append(f.sources[key], source)
+}
+
+// unfinished is for a URL that the check had no time for.
+func unfinished(url string) Problem {
+	return Problem{URL: url, Kind: Unverified, Detail: "the check ended before it got there"}
 }
 
 func (f *findings) add(key string, problem Problem) {
@@ -55,6 +71,9 @@ func (c *Checker) finishReport() error {
 	if len(found) == 0 {
 		return nil
 	}
+	for key, problem := range found {
+		problem.Sources = c.findings.sources[key]
+	}
 	isStart, firstSources, unknownPages := map[*Problem]bool{}, map[*Problem]string{}, map[string]bool{}
 	err := c.eachPage(func(key string, p *page) error {
 		if own := found[key]; own != nil {
@@ -87,9 +106,12 @@ func (c *Checker) finishReport() error {
 		if c.isBesideFolder(problem.URL) {
 			problem.Kind, problem.Detail = Unverified, "it is outside the folder's Options.BaseURL: a link to one of the folder's files must start with "+c.folderPath()
 		}
-		if problem.Kind == Unverified {
+		switch problem.Kind {
+		case Unverified:
 			c.report.Unverified = append(c.report.Unverified, *problem)
-		} else {
+		case Unchecked:
+			c.report.Unchecked = append(c.report.Unchecked, *problem)
+		default:
 			c.report.Problems = append(c.report.Problems, *problem)
 		}
 	}

@@ -1,6 +1,7 @@
 package linkcheck
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"net/http"
@@ -16,27 +17,19 @@ import (
 // The names under which a record's data carries what a check needs. So that is stored and resumed with the page.
 const referencesName, noFileName = "check.references", "check.no_file"
 
-// noting returns a router whose handlers also save each page's references.
+// noting returns a router that also saves each page's references. It does that last, so that they are no part of its content.
 func (c *Checker) noting(router crawl.Router) crawl.Router {
+	hasNoFile := func(page *crawl.Page) bool { return c.isStatic && page.Header().Get(folder.FallbackHeader) != "" }
 	wrap := func(handler crawl.Handler) crawl.Handler {
-		return func(ctx context.Context, page *crawl.Page) (err error) {
+		return func(ctx context.Context, page *crawl.Page) error {
 			switch {
-			case c.isStatic && page.Header().Get(folder.FallbackHeader) != "":
+			case hasNoFile(page):
 				// Its links are the front page's, and relative ones would lead ever deeper.
 				return page.Save(noFileName, true)
 			case handler == nil:
-				err = page.EnqueueLinks(ctx, extract.Options{})
-			default:
-				err = handler(ctx, page)
+				return page.EnqueueLinks(ctx, extract.Options{})
 			}
-			if err != nil {
-				return err
-			}
-			references, err := page.References(ctx)
-			if err != nil {
-				return err
-			}
-			return page.Save(referencesName, references)
+			return handler(ctx, page)
 		}
 	}
 	routes := map[string]crawl.Handler{}
@@ -46,7 +39,20 @@ func (c *Checker) noting(router crawl.Router) crawl.Router {
 		}
 		routes[label] = wrap(handler)
 	}
+	finish := router.Finish
 	router.Routes, router.Default = routes, wrap(router.Default)
+	router.Finish = func(ctx context.Context, page *crawl.Page) error {
+		if page.IsHTML() && page.StatusCode() < http.StatusBadRequest && !hasNoFile(page) {
+			references, err := page.References(ctx)
+			if err := cmp.Or(err, page.Save(referencesName, references)); err != nil {
+				return err
+			}
+		}
+		if finish == nil {
+			return nil
+		}
+		return finish(ctx, page)
+	}
 	return router
 }
 
@@ -56,6 +62,8 @@ type page struct {
 	Title, Text, Error, Rendered string
 	Status                       int
 	IsStart, IsHTML, Incomplete  bool
+	// LeadsTo is where a redirect, a refresh or a script led, if the page failed since that was out of the crawl's scope.
+	LeadsTo string
 	crawl.References
 }
 
@@ -64,6 +72,9 @@ func pageOf(r *crawl.Record) (*page, error) {
 	p := &page{
 		URL: r.URL, FinalURL: r.FinalURL, Source: r.Source, Label: r.Label, Title: r.Title, Text: r.Text, Error: r.Error, Rendered: r.Rendered,
 		Status: r.StatusCode, IsStart: r.Depth == 0, Incomplete: r.Incomplete,
+	}
+	if r.Error != "" && len(r.Dropped) > 0 {
+		p.LeadsTo = r.Dropped[0].URL
 	}
 	if r.Data[noFileName] != nil {
 		p.Status = http.StatusNotFound
@@ -81,8 +92,10 @@ func pageOf(r *crawl.Record) (*page, error) {
 	return p, json.Unmarshal(encoded, &p.References)
 }
 
-// pointsTo returns the page's links, images and code.
-func (p *page) pointsTo() []string { return slices.Concat(p.Links, p.Images, p.Code) }
+// pointsTo returns the page's links and frames, and then its files.
+func (p *page) pointsTo() []string {
+	return slices.Concat(p.Links, p.Frames, p.Images, p.Media, p.Code)
+}
 
 // isWhole reports whether the page is HTML, and lacks nothing.
 func (p *page) isWhole() bool { return p.IsHTML && !p.Incomplete }

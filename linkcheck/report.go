@@ -10,6 +10,7 @@ const (
 	Soft404     Kind = "soft-404"    // it answers 200, with the app's page for unknown routes
 	Anchor      Kind = "anchor"      // its page has no target for the fragment
 	Unverified  Kind = "unverified"  // it may work for a visitor, and is no fault
+	Unchecked   Kind = "unchecked"   // it was not asked for, since that may change something
 )
 
 // A Problem is one URL, and the pages that have it. Its JSON form is one line of the command's output.
@@ -28,6 +29,8 @@ type Problem struct {
 type Report struct {
 	Problems   []Problem `json:"problems"`
 	Unverified []Problem `json:"unverified"`
+	// Unchecked has the links that act, with *** in place of their tokens.
+	Unchecked []Problem `json:"unchecked"`
 	// Pages counts the pages that were crawled, and Links the distinct URLs that they point to.
 	Pages int `json:"pages"`
 	Links int `json:"links"`

@@ -2,7 +2,6 @@ package linkcheck
 
 import (
 	"context"
-	"crypto/rand"
 	"net/http"
 	"slices"
 	"strings"
@@ -13,6 +12,7 @@ import (
 	"github.com/yoink-browser/yoink/crawl"
 	"github.com/yoink-browser/yoink/extract"
 	"github.com/yoink-browser/yoink/internal/web/folder"
+	"github.com/yoink-browser/yoink/internal/web/soft404"
 	"github.com/yoink-browser/yoink/internal/web/weburl"
 )
 
@@ -72,14 +72,9 @@ func (c *Checker) learnUnknownRoutes(ctx context.Context, p *page) {
 	}
 }
 
-// newToken returns a name that no site has. It is all letters, since digits do not count in a comparison.
-func newToken() string {
-	return "yoinknosuchpage" + strings.Map(func(r rune) rune { return 'a' + r%26 }, rand.Text()[:10])
-}
-
 // probe asks for a route that can't exist.
 func (c *Checker) probe(ctx context.Context, base string) (*likeness, error) {
-	token := newToken()
+	token := soft404.NewToken()
 	if !strings.Contains(base, "#") {
 		answer, err := c.crawler.Ask(ctx, &extract.Request{URL: base + token, Method: http.MethodGet}, crawl.AskOptions{Filter: c.redirectFilter()})
 		if err == nil && (answer.StatusCode == http.StatusNotFound || answer.StatusCode == http.StatusGone) {
@@ -100,7 +95,9 @@ func (c *Checker) findSoft404s(ctx context.Context) error {
 		if b.err == nil && b.likeness != nil {
 			b.err = c.findSoft404sUnder(ctx, b)
 		}
-		if b.err != nil {
+		if b.err != nil && ctx.Err() != nil {
+			c.options.Crawl.Logger.Warn("the check ended before it had looked for links to unknown routes", "url", b.url)
+		} else if b.err != nil {
 			return b.err
 		}
 	}
@@ -152,7 +149,7 @@ func (c *Checker) narrow(ctx context.Context, b *base, suspects []*page) ([]*pag
 	if second == nil || !like.suggests(second.model) {
 		return nil, err
 	}
-	like.textVaries = !like.text.matches(second.model.Text, second.model.URL, second.model.FinalURL)
+	like.textVaries = !like.text.Matches(second.model.Text, second.model.URL, second.model.FinalURL)
 	front, err := c.visit(ctx, b.url, "")
 	if err != nil {
 		return nil, err

@@ -6,10 +6,10 @@ import (
 	"net/http"
 
 	"github.com/yoink-browser/yoink/crawl"
-	"github.com/yoink-browser/yoink/internal/engine/scope"
+	"github.com/yoink-browser/yoink/internal/web/weburl"
 )
 
-// take keeps a crawled page, and starts on what the crawl will not visit: images, code and other sites.
+// take keeps a crawled page, and starts on what the crawl will not visit: files, frames and other sites.
 func (c *Checker) take(ctx context.Context, record *crawl.Record) error {
 	p, err := pageOf(record)
 	if err != nil {
@@ -28,13 +28,14 @@ func (c *Checker) take(ctx context.Context, record *crawl.Record) error {
 		return err
 	}
 	c.judgePage(ctx, p)
+	c.judgeSchemes(p)
 	c.learnUnknownRoutes(ctx, p)
 	for i, url := range p.pointsTo() {
-		isResource := i >= len(p.Links)
+		isLink, isResource := i < len(p.Links), i >= len(p.Links)+len(p.Frames)
 		if isNew, err := c.addTarget(url); err != nil {
 			return err
-		} else if isNew && (isResource || !c.site.owns(url) && !c.site.strategy.Allows(p.FinalURL, url)) {
-			c.asker.add(ctx, question{url: c.withoutAnchor(url), isResource: isResource, source: c.withoutAnchor(p.FinalURL)})
+		} else if isNew && (!isLink || !c.site.owns(url) && !c.site.strategy.Allows(p.FinalURL, url)) {
+			c.asker.add(ctx, question{url: c.withoutAnchor(url), isResource: isResource, source: p.FinalURL, referrerPolicy: p.ReferrerPolicy})
 		}
 	}
 	return nil
@@ -47,7 +48,7 @@ func (c *Checker) addTarget(url string) (bool, error) {
 	}
 	isNew, err := c.targets.Add(url, nil)
 	if isNew {
-		c.report.Links++
+		c.links.Add(1)
 	}
 	// The folder answers for such a URL, though its host will not.
 	if isNew && c.isBesideFolder(url) {
@@ -63,10 +64,12 @@ func (c *Checker) judgePage(ctx context.Context, p *page) {
 	case !p.IsStart && !c.wants(p.URL):
 	case p.Status >= http.StatusBadRequest:
 		c.findings.add(c.keyOf(url), c.ofStatus(url, p.FinalURL, p.Status))
-	case scope.IsRedirectMessage(p.Error):
-		c.asker.add(ctx, question{url: url})
+	case p.LeadsTo != "":
+		if weburl.IsHTTP(p.LeadsTo) && c.wants(p.LeadsTo) {
+			c.asker.add(ctx, question{url: c.withoutAnchor(p.LeadsTo), link: url, source: url})
+		}
 	case p.Error != "":
-		c.asker.add(ctx, question{url: url, failure: p.Error})
+		c.asker.add(ctx, question{url: url, source: p.Source, failure: p.Error})
 	}
 }
 

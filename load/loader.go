@@ -3,14 +3,17 @@ package load
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/yoink-browser/yoink/browser"
 	"github.com/yoink-browser/yoink/extract"
 	"github.com/yoink-browser/yoink/internal/engine/chrome"
 	"github.com/yoink-browser/yoink/internal/engine/fetch"
 	"github.com/yoink-browser/yoink/internal/engine/pageload"
+	"github.com/yoink-browser/yoink/internal/replay"
 	"github.com/yoink-browser/yoink/internal/web/folder"
 	"github.com/yoink-browser/yoink/internal/web/weburl"
 )
@@ -19,8 +22,10 @@ import (
 type Render string
 
 const (
-	// Auto uses the browser unless there is evidence that the result would be the same without. It is the default.
+	// Auto loads a page in full, unless it has nothing for a browser to do. It gives what Always does, and is the default.
 	Auto Render = "auto"
+	// Fast lets a crawl take shortcuts that samples of the site's other pages have agreed with. A rare page may be misread.
+	Fast Render = "fast"
 	// Always loads every page in full.
 	Always Render = "always"
 	// Never uses plain HTTP alone.
@@ -35,6 +40,8 @@ type Options struct {
 	Render Render
 	// MaxPageSize limits a document's decoded size in bytes.
 	MaxPageSize int64
+	// Replay has WARC or WACZ files, patterns of files or s3:// URLs. Every request is answered from them, and no connection is made.
+	Replay []string
 	// Browser configures the browser. Its Timeout and Identity apply to plain HTTP too.
 	Browser browser.Options
 }
@@ -46,11 +53,14 @@ func (l *Loader) engine() *pageload.Loader { return (*pageload.Loader)(l) }
 
 // New checks the options and reads the files that they name. It starts nothing.
 func New(opts Options) (*Loader, error) {
-	switch opts.Render = cmp.Or(opts.Render, Auto); {
-	case opts.Render != Auto && opts.Render != Always && opts.Render != Never:
-		return nil, fmt.Errorf("Options.Render %q is not one of auto, always, never", opts.Render)
+	opts.Render = cmp.Or(opts.Render, Auto)
+	switch {
+	case !slices.Contains([]Render{Auto, Fast, Always, Never}, opts.Render):
+		return nil, fmt.Errorf("Options.Render %q is not one of auto, fast, always, never", opts.Render)
 	case opts.MaxPageSize < 0:
 		return nil, fmt.Errorf("Options.MaxPageSize %d is negative", opts.MaxPageSize)
+	case len(opts.Replay) > 0 && opts.Browser.RemoteURL != "":
+		return nil, errors.New("Options.Replay needs a browser of our own, and one at Options.RemoteURL would go to the network")
 	}
 	opts.Browser.Lazy = true
 	b, err := browser.New(context.Background(), opts.Browser)
@@ -58,13 +68,22 @@ func New(opts Options) (*Loader, error) {
 		return nil, err
 	}
 	l, err := pageload.New((*chrome.Browser)(b), string(opts.Render), cmp.Or(opts.MaxPageSize, DefaultMaxPageSize))
-	return (*Loader)(l), err
+	if err != nil || len(opts.Replay) == 0 {
+		return (*Loader)(l), err
+	}
+	archive, err := replay.Open(context.Background(), opts.Replay)
+	if err != nil {
+		l.Close()
+		return nil, fmt.Errorf("Options.Replay %w", err)
+	}
+	archive.StandIn(l.Identity())
+	l.AfterClose(archive.Close)
+	return (*Loader)(l), nil
 }
 
 // Load returns the Request's page, which the caller must close. A status of 400 and up is no error.
 // The identity's headers may go to the Request's host from then on, unless HeaderHosts names their hosts.
-// With Auto, the browser is skipped
-// only for a document with nothing to run.
+// A single page has no samples, so Fast is the same as Auto.
 func (l *Loader) Load(ctx context.Context, request *extract.Request) (*Page, error) {
 	href, err := weburl.Resolve("", request.URL)
 	if err != nil {
@@ -83,7 +102,7 @@ func (l *Loader) Saved(r io.Reader) (*Page, error) {
 	if err != nil {
 		return nil, err
 	}
-	page, err := l.engine().Saved(body, "", l.engine().Spec())
+	page, err := l.engine().Saved(context.Background(), body, "", l.engine().Spec())
 	return wrap(page, nil, err)
 }
 

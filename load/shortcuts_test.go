@@ -132,7 +132,11 @@ func TestShortcutsGiveWhatFullLoadsDo(t *testing.T) {
 		"a beacon and a token":              {serverShop(`fetch("/", {method: "POST", body: n})`, func(int) string { return `<script>csrf = "` + rand.Text() + `"</script>` }), "http"},
 		"a script that draws nothing":       {serverShop("", nothingExtra), "http"},
 		"a script that starts to draw":      {serverShop(`if (n > 20) document.write("<a href=//away.test>x</a>")`, nothingExtra), ""},
-		"a script that changes a field":     {serverShop(`document.querySelector("h1").append(" left")`, nothingExtra), "load"},
+		"a rare class that a script looks for": {serverShop(`document.querySelector(".sale")?.after(Object.assign(document.createElement("a"), {href: "//away.test"}))`,
+			rare(`<p class=sale>Sale`, `<p>New`)), "http"},
+		"a rare interval that draws":    {shop("", `const once = setInterval(() => (clearInterval(once), n == 33 && link(`+away+`, view)), 100)`), "in-app"},
+		"data that lacks a key":         {shop("", `view.firstChild.append(Object.assign(window.store ??= {}, JSON.parse(n == 23 ? '{"a":1}' : '{"a":1,"price":"' + n + '"}')).price)`), "in-app"},
+		"a script that changes a field": {serverShop(`document.querySelector("h1").append(" left")`, nothingExtra), "load"},
 		"a rare place for the script to fill": {serverShop(`if (window.reviews) reviews.innerHTML = "<a href=//away.test>x</a>"`, func(n int) string {
 			return map[int]string{13: "<div id=reviews></div>"}[n]
 		}), ""},
@@ -140,7 +144,7 @@ func TestShortcutsGiveWhatFullLoadsDo(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			site := New(t, test.pages)
-			got, ways := crawlWith(t, site, load.Auto)
+			got, ways := crawlWith(t, site, load.Fast)
 			fullLoads, documents := len(site.Hits("/boot.js")), len(site.Hits("/p/7"))
 			want, _ := crawlWith(t, site, load.Always)
 			for url := range want {

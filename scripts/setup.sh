@@ -1,6 +1,6 @@
 #!/bin/sh
 # Installs those of the named needs that are missing, and says so first.
-# usage: scripts/setup.sh [browser] [node] [node20] [curl] [xvfb] [postgres] [pgbouncer] [minio] [promtool] [cc] [golangci-lint]
+# usage: scripts/setup.sh [browser] [node] [node20] [curl] [wget] [xvfb] [postgres] [pgbouncer] [minio] [promtool] [cc] [golangci-lint]
 set -eu
 cd "$(dirname "$0")/.."
 PATH=$PWD/.cache/bin:$PWD/.cache/node/bin:$PATH
@@ -73,6 +73,7 @@ need_node() { node_from 18; }
 need_node20() { node_from 20; }
 
 need_curl() { has curl || install_packages curl curl curl; }
+need_wget() { has wget || install_packages wget wget wget; }
 
 need_xvfb() {
 	[ "$(uname)" = Linux ] || return 0
@@ -136,8 +137,8 @@ need_linter() {
 
 for need; do
 	case $need in
-	browser | node | node20 | curl | xvfb | postgres | pgbouncer | minio | promtool | cc) "need_$need" ;;
+	browser | node | node20 | curl | wget | xvfb | postgres | pgbouncer | minio | promtool | cc) "need_$need" ;;
 	golangci-lint) need_linter ;;
-	*) fail "$need is not one of browser, node, node20, curl, xvfb, postgres, pgbouncer, minio, promtool, cc, golangci-lint" ;;
+	*) fail "$need is not one of browser, node, node20, curl, wget, xvfb, postgres, pgbouncer, minio, promtool, cc, golangci-lint" ;;
 	esac
 done

@@ -6,7 +6,7 @@ cd "$(dirname "$0")/.."
 # Packages whose tests start PostgreSQL or S3, or drive a browser throughout.
 slow_packages='/internal/(testpg|tests3)( |$)|^[^ ]*/yoink/(browser|load|crawl|cmd/[^ ]*|internal/e2e) '
 # Tests in the other packages that need such a program say so in their names.
-slow_tests='InChromium|InPostgreSQL|DuckDB|Parquet'
+slow_tests='^TestLong|InChromium|InPostgreSQL|DuckDB|Parquet'
 
 packages=$(go list -f '{{if or .TestGoFiles .XTestGoFiles}}{{.ImportPath}} {{join .TestImports " "}} {{join .XTestImports " "}}{{end}}' ./... | grep -Ev "$slow_packages" | cut -d ' ' -f 1)
 status=0

@@ -10,12 +10,17 @@ type Match struct {
 	Text string
 	// Rel is the element's rel attribute.
 	Rel string
+	// Cues has the attributes that say what a click on a link does, each as name=value on a line: its labels, and any that
+	// ask for confirmation or name a method. A link with no letter in its text also has its classes, and those of its icon.
+	Cues string
 	// Base is what Value is relative to: the frame's <base>, else its URL. It is empty if neither is known.
 	Base string
 	// Encoding names the frame's character encoding, which a browser uses for a URL's query. Empty means UTF-8.
 	Encoding string
 	// Parent is for a selector made by Each. It counts the outer selector's matches in this frame, from 0.
 	Parent int
+	// Item tells the list item that holds the element from others, while a crawl scrolls or clicks through a page. It may be empty.
+	Item string
 }
 
 // Names that Matches takes in place of an attribute. Their matches have no Text.

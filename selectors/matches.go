@@ -81,6 +81,9 @@ func (r *matchReader) read(result result) (match Match, ok bool) {
 		match.Text = dom.Text(n)
 	}
 	match.Rel, _ = dom.Attribute(n, "rel")
+	if match.Attribute != "" {
+		match.Cues = cuesOf(n, match.Text)
+	}
 	return match, true
 }
 

@@ -5,6 +5,7 @@ import { parseArgs } from "node:util";
 const { values } = parseArgs({
   options: {
     url: { type: "string", default: "" },
+    list: { type: "string", default: "" },
     output: { type: "string", default: "" },
     browser: { type: "string", default: "" },
     ready: { type: "string", default: "" },

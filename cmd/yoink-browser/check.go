@@ -27,7 +27,7 @@ func (a *app) checkCommand() *cobra.Command {
   yoink-browser check https://example.com --exclude '*/archive/*' --html report.html`,
 		RunE: func(command *cobra.Command, args []string) error { return a.check(command, args, &f) },
 	}
-	f.defineCrawl(command, output.ProblemFormats, "table", 0)
+	f.defineCrawl(command, output.ProblemFormats, "table")
 	inGroup(command, "Reach", func(flags *pflag.FlagSet) {
 		flags.BoolVar(&f.noExternal, "no-external", false, "do not check links to other sites")
 	})
@@ -44,7 +44,7 @@ func (a *app) check(command *cobra.Command, args []string, f *checkFlags) error 
 	if err != nil {
 		return err
 	}
-	out, err := f.destination(ctx, a, opts.Crawl.Checkpoint)
+	out, err := f.destination(ctx, a, opts.Crawl.Checkpoint, opts.Crawl.Archive)
 	if err != nil {
 		return err
 	}

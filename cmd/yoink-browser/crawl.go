@@ -16,7 +16,8 @@ import (
 	"github.com/yoink-browser/yoink/internal/app/usage"
 )
 
-const defaultMaxPages = 1000
+// pageCap ends a crawl that was given no --max-pages, in case its site is endless in a way that no rule has caught.
+const pageCap = 10_000_000
 
 type crawlFlags struct {
 	runFlags
@@ -46,6 +47,12 @@ func defineMetrics(command *cobra.Command, address *string) {
 	})
 }
 
+func defineArchive(command *cobra.Command, location *string) {
+	inGroup(command, "In and out", func(flags *pflag.FlagSet) {
+		flags.StringVar(location, "archive", "", "keep every exchange in this .wacz or .warc.gz `file`, for --replay")
+	})
+}
+
 func defineName(flags *pflag.FlagSet, name *string) {
 	flags.StringVar(name, "name", "", "the crawl's `name`, in a database that holds several")
 }
@@ -60,21 +67,21 @@ func (a *app) crawlCommand() *cobra.Command {
 		Example: `  yoink-browser crawl https://example.com -o pages.jsonl
   yoink-browser crawl https://docs.example.com -o docs/
   yoink-browser crawl https://example.com --depth 2 --rate 5 --exclude '*/admin/*' -f urls
-  yoink-browser crawl https://example.com -n 0 --checkpoint job.db --resume -o pages.parquet`,
+  yoink-browser crawl https://example.com --checkpoint job.db --resume -o pages.parquet`,
 		RunE: func(command *cobra.Command, args []string) error { return a.crawl(command, args, &f) },
 	}
-	f.defineCrawl(command, output.RecordFormats, "urls", defaultMaxPages)
+	f.defineCrawl(command, output.RecordFormats, "urls")
 	f.since.define(command)
 	return command
 }
 
 // defineCrawl defines the flags that crawl and check share.
-func (f *crawlFlags) defineCrawl(command *cobra.Command, formats []string, onTerminal string, maxPages int) {
+func (f *crawlFlags) defineCrawl(command *cobra.Command, formats []string, onTerminal string) {
 	o := &f.options
 	f.define(command, formats, onTerminal)
 	inGroup(command, "Size", func(flags *pflag.FlagSet) {
 		flags.IntVarP(&f.depth, "depth", "d", 0, "the most links from a start to a page; the start is 0 (default no limit)")
-		flags.IntVarP(&o.MaxPages, "max-pages", "n", maxPages, "stop at exactly this many pages; 0 means no limit")
+		flags.IntVarP(&o.MaxPages, "max-pages", "n", 0, "stop at exactly this many pages; 0 means no limit (default: fail at 10,000,000)")
 	})
 	defineMaxTime(command, &o.MaxTime)
 	defineConcurrency(command, &o.Concurrency)
@@ -89,9 +96,11 @@ func (f *crawlFlags) defineCrawl(command *cobra.Command, formats []string, onTer
 	inGroup(command, "Reach", func(flags *pflag.FlagSet) {
 		flags.BoolVar(&o.Sitemap, "sitemap", false, "also follow the URLs in the site's sitemaps")
 		flags.BoolVar(&f.followExternal, "follow-external", false, "follow links to other sites, as --strategy all does")
-		flags.BoolVar(&o.AllowPrivate, "allow-private", false, "follow links from public hosts to loopback and private addresses")
+		flags.StringArrayVar(&o.FollowTraps, "follow-trap", nil, "follow the links that match a `pattern`, though they give nothing new (repeatable)")
+		flags.StringArrayVar(&o.AllowActions, "allow-action", nil, "follow the links that match a `pattern`, though they seem to act (repeatable)")
 	})
 	f.content.define(command)
+	defineArchive(command, &o.Archive)
 	inGroup(command, "Files", func(flags *pflag.FlagSet) {
 		flags.StringArrayVar(&o.Download, "download", nil, "save the links that match a `pattern`, such as '*.pdf', as files (repeatable)")
 		flags.StringVar(&o.DownloadDir, "download-dir", "", "the `folder` or s3:// URL for those files (default \""+crawl.DefaultDownloadDir+"\")")
@@ -114,7 +123,7 @@ func (a *app) crawl(command *cobra.Command, args []string, f *crawlFlags) error 
 	if err != nil {
 		return err
 	}
-	out, err := f.destination(command.Context(), a, opts.Crawl.Checkpoint, f.since.location)
+	out, err := f.destination(command.Context(), a, opts.Crawl.Checkpoint, opts.Crawl.Archive, f.since.location)
 	if err != nil {
 		return err
 	}
@@ -142,6 +151,9 @@ func (a *app) crawl(command *cobra.Command, args []string, f *crawlFlags) error 
 func (f *crawlFlags) jobOptions(a *app, flags *pflag.FlagSet, args []string) (opts crawljob.Options, err error) {
 	opts = crawljob.Options{Crawl: f.options, Routes: a.job.Routes, ScreenshotPath: f.screenshot, Strict: f.strict, MetricsAddr: f.metricsAddr}
 	opts.Crawl.Retries, opts.Crawl.Explain = &f.retries, f.explain
+	if !flags.Changed("max-pages") {
+		opts.Crawl.MaxPages, opts.IsCapped = pageCap, true
+	}
 	if flags.Changed("depth") {
 		opts.Crawl.MaxDepth = &f.depth
 	}

@@ -13,6 +13,7 @@ import (
 )
 
 func TestTargetsOfEveryKindKeepTheirOrder(t *testing.T) {
+	t.Parallel()
 	site := New(t, Pages{"/": App("", `setTimeout(() => link("/drawn"), 50)`), "/listed": Links("/from-list")})
 	saved := WriteFile(t, "saved.html", Links("https://a.example/saved", "/relative"))
 	app := filepath.Dir(WriteFile(t, "index.html", App("", `link("https://a.example/folder")`)))
@@ -24,6 +25,7 @@ func TestTargetsOfEveryKindKeepTheirOrder(t *testing.T) {
 }
 
 func TestBadUsageIsFoundBeforeAnyRequest(t *testing.T) {
+	t.Parallel()
 	site := New(t, Pages{})
 	for line, named := range map[string]string{
 		"extract --strategy near": "same-hostname", "extract -f xml": "jsonl", "extract --xpath //a[": "--xpath",
@@ -47,8 +49,9 @@ func TestBadUsageIsFoundBeforeAnyRequest(t *testing.T) {
 }
 
 func TestOutputFiles(t *testing.T) {
+	t.Parallel()
 	page := WriteFile(t, "page.html", Links("https://a.example/"))
-	for name, start := range map[string]string{"a.json": "[", "a.CSV": "url,", "a.out": "{"} {
+	for name, start := range map[string]string{"a.json": "[", "a.CSV": "url,", "a": "{"} {
 		path := filepath.Join(t.TempDir(), name)
 		call(t, "extract", page, "-o", path).want(t, 0).wantLines(t)
 		if got := readFile(t, path); !strings.HasPrefix(got, start) {
@@ -58,13 +61,15 @@ func TestOutputFiles(t *testing.T) {
 }
 
 func TestNoInputIsWrittenOver(t *testing.T) {
+	t.Parallel()
 	page, hook := WriteFile(t, "page.html", Links("https://a.example/")), WriteFile(t, "hook.js", "r => r")
 	for _, input := range []string{page, hook} {
-		call(t, "extract", page, "--transform", "@"+hook, "-o", input).want(t, exitUsage, "write over")
+		call(t, "extract", page, "--transform", "@"+hook, "-f", "jsonl", "-o", input).want(t, exitUsage, "write over")
 	}
 }
 
 func TestAnEmptyResultIsExplained(t *testing.T) {
+	t.Parallel()
 	site := New(t, Pages{"/": Links("/a.pdf") + "<p>text</p>"})
 	call(t, "extract", site.URL, "-s", "nav a").want(t, 0, "nav a matched nothing")
 	call(t, "extract", site.URL, "-s", "p").want(t, 0, "none has the attribute href")
@@ -74,6 +79,7 @@ func TestAnEmptyResultIsExplained(t *testing.T) {
 }
 
 func TestAFolderGivesAwayNothingOutsideIt(t *testing.T) {
+	t.Parallel()
 	secret := WriteFile(t, "secret.txt", "secret")
 	app := filepath.Dir(WriteFile(t, "index.html", App("", `
 		for (const url of ["/link.txt", "file://`+secret+`"]) get(url).then((text) => text === "secret" && link("/leaked"), () => {});
@@ -95,6 +101,7 @@ func (s silentInput) Read([]byte) (int, error) {
 }
 
 func TestAnInterruptEndsTheWaitForInput(t *testing.T) {
+	t.Parallel()
 	for _, args := range [][]string{{"extract", "-"}, {"crawl", "--urls-from", "-"}} {
 		ctx, interrupt := context.WithCancelCause(t.Context())
 		noVariables := func(string) (string, bool) { return "", false }

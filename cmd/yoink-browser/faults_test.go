@@ -21,6 +21,7 @@ import (
 )
 
 func TestACrawlKilledTwentyTimesLosesAndRepeatsNothing(t *testing.T) {
+	t.Parallel()
 	const size = 600
 	pages := Pages{}
 	for i := range size {
@@ -56,6 +57,7 @@ func TestACrawlKilledTwentyTimesLosesAndRepeatsNothing(t *testing.T) {
 }
 
 func TestASignalStopsACrawlCleanly(t *testing.T) {
+	t.Parallel()
 	site := New(t, Pages{"/": Links("/slow"), "/slow": Never})
 	temporary := t.TempDir()
 	command := subprocess(t, "crawl", site.URL, "--render", "always", "--checkpoint", filepath.Join(t.TempDir(), "job.db"), "-f", "urls")
@@ -72,6 +74,7 @@ func TestASignalStopsACrawlCleanly(t *testing.T) {
 }
 
 func TestAClosedPipeEndsAnEndlessCrawl(t *testing.T) {
+	t.Parallel()
 	site := New(t, Pages{"*": By(func(*http.Request) any { return Links(fmt.Sprint("/", rand.Int())) })})
 	reader, writer, err := os.Pipe()
 	must(t, err)
@@ -84,6 +87,7 @@ func TestAClosedPipeEndsAnEndlessCrawl(t *testing.T) {
 }
 
 func TestALostBrowserSpendsNoRetries(t *testing.T) {
+	t.Parallel()
 	for _, signal := range []syscall.Signal{syscall.SIGKILL, syscall.SIGSTOP} {
 		t.Run(signal.String(), func(t *testing.T) {
 			t.Parallel()
@@ -107,6 +111,7 @@ func TestALostBrowserSpendsNoRetries(t *testing.T) {
 }
 
 func TestASignalEndsARunWhoseOutputNobodyReads(t *testing.T) {
+	t.Parallel()
 	site := New(t, Pages{"/": strings.Repeat("word ", 200_000)})
 	reader, writer, err := os.Pipe()
 	must(t, err)

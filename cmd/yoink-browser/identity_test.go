@@ -14,6 +14,7 @@ import (
 )
 
 func TestHeadersAndCookiesGoOnlyToTheirHost(t *testing.T) {
+	t.Parallel()
 	withAndWithoutBrowser(t, func(t *testing.T, render string) {
 		otherHost, otherPort := NewOther(t, Pages{"*": "other"}), New(t, Pages{"*": "other"})
 		site := New(t, Pages{
@@ -46,6 +47,7 @@ func TestHeadersAndCookiesGoOnlyToTheirHost(t *testing.T) {
 }
 
 func TestCertificatesAreChecked(t *testing.T) {
+	t.Parallel()
 	withAndWithoutBrowser(t, func(t *testing.T, render string) {
 		site := NewTLS(t, Pages{"/": Links("/a")})
 		call(t, "extract", render, site.URL).want(t, exitFailed, "--insecure")
@@ -54,6 +56,7 @@ func TestCertificatesAreChecked(t *testing.T) {
 }
 
 func TestHTTPProxyWithAPassword(t *testing.T) {
+	t.Parallel()
 	withAndWithoutBrowser(t, func(t *testing.T, render string) {
 		proxy := New(t, Pages{"*": By(func(r *http.Request) any {
 			if r.Header.Get("Proxy-Authorization") != "Basic "+base64.StdEncoding.EncodeToString([]byte("ann:p@ss")) {
@@ -70,6 +73,7 @@ func TestHTTPProxyWithAPassword(t *testing.T) {
 }
 
 func TestSOCKS5(t *testing.T) {
+	t.Parallel()
 	withAndWithoutBrowser(t, func(t *testing.T, render string) {
 		site := New(t, Pages{"/": Links("/a")})
 		for _, login := range []string{"", "ann:secret@"} {

@@ -20,6 +20,7 @@ import (
 )
 
 func TestARunWithNothingKeepsTheOldFile(t *testing.T) {
+	t.Parallel()
 	site := New(t, Pages{"/never": Never})
 	for _, c := range [][]string{
 		{"pages.json", "crawl", site.URL + "/never", "--max-time=100ms"},
@@ -37,6 +38,7 @@ func TestARunWithNothingKeepsTheOldFile(t *testing.T) {
 }
 
 func TestAResumeThatDoesNoPageFails(t *testing.T) {
+	t.Parallel()
 	site := New(t, Pages{"/": Links("/never"), "/never": Never})
 	args := []string{"crawl", site.URL, "--render=never", "-f", "urls", "--checkpoint", filepath.Join(t.TempDir(), "job.db"), "--resume"}
 	call(t, append(args, "-n", "1")...).want(t, 0)
@@ -110,8 +112,15 @@ func TestS3KeepsAWholeObject(t *testing.T) {
 	}) {
 		t.Error("an interrupted scrape was published")
 	}
-	if !replaces("a.json", "a.json", func(output string) { callUntil(t, "HTTP 404", "crawl", site.URL, "--render=never", "-o", output) }) {
-		t.Error("a crawl that stopped cleanly was not published")
+	interrupted := func(output string) { callUntil(t, "HTTP 404", "crawl", site.URL, "--render=never", "-o", output) }
+	if replaces("b.json", "b.json", interrupted) {
+		t.Error("an interrupted crawl took the place of a whole one")
+	}
+	interrupted(tests3.URL("new.json"))
+	for _, key := range []string{"b.json.partial", "new.json"} {
+		if text, err := store.Read(key); !strings.Contains(text, site.URL) {
+			t.Errorf("%s has %q: %v", key, text, err)
+		}
 	}
 }
 
@@ -122,7 +131,7 @@ func TestAFolderInS3IsSentInParallelAndItsIndexLast(t *testing.T) {
 	all := make(chan struct{})
 	inFrontOf(t, func(w http.ResponseWriter, r *http.Request, store http.Handler) {
 		switch {
-		case strings.HasSuffix(r.URL.Path, "/llms.txt") && stored.Load() < pages:
+		case r.Method == http.MethodPut && strings.HasSuffix(r.URL.Path, "/llms.txt") && stored.Load() < pages:
 			t.Error("the index came before its files")
 		case strings.Contains(r.URL.Path, "/refused/") && strings.HasSuffix(r.URL.Path, ".md"):
 			w.WriteHeader(http.StatusForbidden)

@@ -21,7 +21,7 @@ type linkFlags struct {
 
 func (f *linkFlags) define(command *cobra.Command) {
 	inGroup(command, "Select", func(flags *pflag.FlagSet) {
-		flags.StringVarP(&f.Selector, "selector", "s", "", "a `selector` in Playwright's language (default \"a\")")
+		flags.StringVarP(&f.Selector, "selector", "s", "", "a `selector` in Playwright's language (default \"a, area\")")
 		flags.StringVar(&f.CSS, "css", "", "a CSS `selector`")
 		flags.StringVar(&f.XPath, "xpath", "", "an XPath `expression`, which may yield elements, attributes, text or a string")
 		for _, name := range []string{"selector", "css", "xpath"} {

@@ -31,6 +31,7 @@ func startDisplay(t *testing.T) string {
 }
 
 func TestLoginInARealWindow(t *testing.T) {
+	t.Parallel()
 	display := startDisplay(t)
 	for _, end := range []string{"Enter", "window"} {
 		t.Run(end, func(t *testing.T) {

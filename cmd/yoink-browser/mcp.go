@@ -11,7 +11,7 @@ func (a *app) mcpCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:     "mcp",
 		Short:   "Offer tools to an agent, over MCP on standard input and output",
-		Long:    "Mcp offers the tools scrape, extract_links, crawl and check. An MCP client starts it, and it ends with its input.",
+		Long:    "Mcp offers the tools scrape, extract_links, extract_rows, crawl and check. An MCP client starts it, and it ends with its input.",
 		Example: "  yoink-browser mcp\n  yoink-browser mcp --allow-private",
 		Args:    cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {

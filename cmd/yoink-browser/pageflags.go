@@ -21,18 +21,21 @@ type pageFlags struct {
 	timeout     timeSpan
 	maxPageSize byteSize
 	headers     []string
+	replay      []string
 }
 
 func (f *pageFlags) define(command *cobra.Command) {
 	f.timeout, f.maxPageSize = timeSpan(browser.DefaultTimeout), load.DefaultMaxPageSize
 	inGroup(command, "Page", func(flags *pflag.FlagSet) {
-		flags.Var(newChoice(&f.render, "auto", "auto", "always", "never"), "render", "when to use the browser: auto, always or never")
+		flags.Var(newChoice(&f.render, "auto", "auto", "fast", "always", "never"), "render",
+			"when to use the browser: auto, always, never, or fast, which samples and may misread a rare page")
 		flags.StringVar(&f.browser.WaitFor, "wait-for", "", "also wait until this `selector` matches")
 		flags.Var(&f.timeout, "timeout", "the longest wait for a page, and again for scrolling and clicking")
 		flags.BoolVar(&f.browser.Scroll, "scroll", false, "scroll through the page and its scrolling boxes")
 		flags.StringVar(&f.browser.Click, "click", "", "click this `selector` until it is gone or disabled, or nothing new comes")
-		flags.BoolVar(&f.browser.Explore, "explore", false, "click what looks clickable, and collect where it leads without going there")
+		flags.BoolVar(&f.browser.AllowPrivate, "allow-private", false, "let public pages lead to loopback and private addresses")
 		flags.Var(&f.maxPageSize, "max-page-size", "the largest document to read, decoded")
+		flags.StringArrayVar(&f.replay, "replay", nil, "answer every request from this WARC or WACZ `file`, with no network (repeatable)")
 	})
 	f.defineSecrets(command)
 	f.defineUserAgentAndTLS(command)
@@ -80,7 +83,7 @@ func (f *pageFlags) defineBrowser(command *cobra.Command) {
 }
 
 func (f *pageFlags) options(log *slog.Logger) (load.Options, error) {
-	opts := load.Options{Render: load.Render(f.render), MaxPageSize: int64(f.maxPageSize), Browser: f.browser}
+	opts := load.Options{Render: load.Render(f.render), MaxPageSize: int64(f.maxPageSize), Replay: f.replay, Browser: f.browser}
 	opts.Browser.Timeout = time.Duration(f.timeout)
 	opts.Browser.Identity.Headers = http.Header{}
 	for i, header := range f.headers {
@@ -92,7 +95,7 @@ func (f *pageFlags) options(log *slog.Logger) (load.Options, error) {
 		opts.Browser.Identity.Headers.Add(name, strings.TrimSpace(value))
 	}
 	if opts.Browser.Identity.Headers.Get("Host") != "" && opts.Render != load.Never {
-		log.Warn("a browser can't send another Host, so the page's own requests keep the URL's: crawl that name with --render always and --browser-arg='--host-resolver-rules=MAP name address'")
+		log.Warn("a browser can't send another Host, so the page's own requests keep the URL's: crawl that name with --render always, --allow-private and --browser-arg='--host-resolver-rules=MAP name address'")
 	}
 	return opts, nil
 }

@@ -93,6 +93,7 @@ func chain(last int, on func(page int)) Pages {
 }
 
 func TestEachHostKeepsOneProxy(t *testing.T) {
+	t.Parallel()
 	pages := chain(2, func(int) {})
 	plain, secure := New(t, pages), NewTLS(t, pages)
 	first, second := newProxy(t, plain, secure), newProxy(t, plain, secure)
@@ -104,6 +105,7 @@ func TestEachHostKeepsOneProxy(t *testing.T) {
 }
 
 func TestAHostMovesWhenItsProxyDies(t *testing.T) {
+	t.Parallel()
 	for _, scheme := range []string{"http", "https"} {
 		var first *testProxy
 		pages := chain(4, func(page int) {
@@ -123,6 +125,7 @@ func TestAHostMovesWhenItsProxyDies(t *testing.T) {
 }
 
 func TestAWrongProxyPasswordEndsTheRun(t *testing.T) {
+	t.Parallel()
 	site := New(t, Pages{"*": "page"})
 	proxy, socks := newProxy(t, site, site), serveSOCKS(t, proxyLogin, site)
 	for _, args := range [][]string{
@@ -153,6 +156,7 @@ func serveTCP(t *testing.T, talk func(net.Conn)) string {
 }
 
 func TestAHostMovesOffASilentProxy(t *testing.T) {
+	t.Parallel()
 	pages := Pages{"*": "page"}
 	good, silent := newProxy(t, New(t, pages), NewTLS(t, pages)), serveTCP(t, func(net.Conn) {})
 	for _, c := range [][]string{{"http://", "http://a.test", "never"}, {"http://", "https://a.test", "never"}, {"socks5://", "http://a.test", "never"}, {"http://", "http://a.test", "always"}, {"http://", "https://a.test", "always"}} {
@@ -164,6 +168,7 @@ func TestAHostMovesOffASilentProxy(t *testing.T) {
 }
 
 func TestAHostsNameIsNoProxyFault(t *testing.T) {
+	t.Parallel()
 	unreachable := serveTCP(t, func(client net.Conn) {
 		// No login is needed, and the host can't be reached.
 		_, _ = client.Write([]byte{5, 0, 5, 4, 0, 1, 0, 0, 0, 0, 0, 0})
@@ -174,9 +179,21 @@ func TestAHostsNameIsNoProxyFault(t *testing.T) {
 	}
 }
 
-func TestAnEmptyProxyIsWarnedOf(t *testing.T) {
+func TestAnEmptyProxyIsRefused(t *testing.T) {
+	t.Parallel()
 	site := New(t, Pages{"*": Links("/a")})
-	proxy := newProxy(t, site, site)
-	call(t, "extract", site.URL, "--render=never", proxy.flag(proxyLogin), "--proxy=").want(t, 0, "requests go direct")
-	call(t, "extract", "http://a.test", "--render=never", "--proxy=", proxy.flag(proxyLogin)).want(t, 0, "only those after it")
+	call(t, "extract", site.URL, "--render=never", "--proxy=").want(t, 2, "--proxy", "empty")
+	if hits := site.Hits(""); len(hits) > 0 {
+		t.Errorf("the site got %v", hits)
+	}
+}
+
+func TestProxyVariablesAreObeyed(t *testing.T) {
+	t.Parallel()
+	proxy := New(t, Pages{"http://shop.test/": App("", `get("/data").then(link)`), "http://shop.test/data": "/drawn"})
+	command := subprocess(t, "extract", "-f", "urls", "http://shop.test/")
+	command.Env = append(command.Env, "HTTP_PROXY="+proxy.URL, "NO_PROXY=other.test")
+	if output, err := command.Output(); err != nil || string(output) != "http://shop.test/drawn\n" {
+		t.Errorf("got %q, %v", output, err)
+	}
 }

@@ -1,9 +1,8 @@
 package main
 
 import (
-	"log/slog"
-
-	"github.com/spf13/pflag"
+	"errors"
+	"strings"
 
 	"github.com/yoink-browser/yoink/browser"
 )
@@ -11,7 +10,6 @@ import (
 // A proxyList is a repeatable flag that fills an identity's proxies.
 type proxyList struct {
 	identity *browser.Identity
-	sawEmpty bool
 }
 
 // String shows none of them, since they may have passwords.
@@ -20,11 +18,11 @@ func (l *proxyList) Type() string   { return "string" }
 
 func (l *proxyList) Set(url string) error { return l.Append(url) }
 
-// Append takes an empty URL for no proxy, whatever came before it.
+// Append refuses an empty URL, as from a variable that was not set, which would show the machine's own address.
 func (l *proxyList) Append(url string) error {
 	switch id := l.identity; {
-	case url == "":
-		id.Proxy, id.MoreProxies, l.sawEmpty = "", nil, true
+	case strings.TrimSpace(url) == "":
+		return errors.New("it is empty: name a proxy, or leave it out to go direct")
 	case id.Proxy == "":
 		id.Proxy = url
 	default:
@@ -43,22 +41,9 @@ func (l *proxyList) GetSlice() []string {
 func (l *proxyList) Replace(urls []string) error {
 	l.identity.Proxy, l.identity.MoreProxies = "", nil
 	for _, url := range urls {
-		_ = l.Append(url) // it takes any
+		if err := l.Append(url); err != nil {
+			return err
+		}
 	}
 	return nil
-}
-
-// warnOfEmptyProxy is for a variable that was not set, which would else show the machine's address in silence.
-func warnOfEmptyProxy(flags *pflag.FlagSet, log *slog.Logger) {
-	flag := flags.Lookup("proxy")
-	if flag == nil {
-		return
-	}
-	switch list := flag.Value.(*proxyList); {
-	case !list.sawEmpty:
-	case list.identity.Proxy == "":
-		log.Warn("an empty --proxy drops any before it, so requests go direct, with no proxy")
-	default:
-		log.Warn("an empty --proxy drops any before it, so only those after it are used")
-	}
 }

@@ -26,6 +26,7 @@ func releasedCheckpoint(t *testing.T) string {
 }
 
 func TestReleasedFlagsAreKept(t *testing.T) {
+	t.Parallel()
 	root := newApp(process{}).rootCommand()
 	var flags []string
 	for _, command := range append(root.Commands(), root) {
@@ -46,6 +47,7 @@ func TestReleasedFlagsAreKept(t *testing.T) {
 }
 
 func TestReleasedFieldsAreKept(t *testing.T) {
+	t.Parallel()
 	for name, args := range map[string][]string{
 		"pages": {"export", releasedCheckpoint(t)},
 		"links": {"extract", released("page.html"), "--explain", "--label", "a", "--user-data", `{"shop":7}`},
@@ -106,12 +108,14 @@ func wantReleasedStats(t *testing.T, source string) {
 }
 
 func TestReleasedSQLiteCheckpointResumes(t *testing.T) {
+	t.Parallel()
 	if cookie := resumeReleased(t, releasedCheckpoint(t)).Header.Get("Cookie"); cookie != "visit=1" {
 		t.Errorf("Cookie = %q, want the stored one", cookie)
 	}
 }
 
 func TestReleasedCheckpointResumesInPostgreSQL(t *testing.T) {
+	t.Parallel()
 	server, err := testpg.Start()
 	must(t, err)
 	defer server.Close()

@@ -55,6 +55,7 @@ func startChromium(t *testing.T, port string) (stop func()) {
 }
 
 func TestARemoteBrowserIsRejoinedAndLeftAsItWas(t *testing.T) {
+	t.Parallel()
 	port := FreePort(t)
 	stop := startChromium(t, port)
 	site := New(t, Pages{"/": App("", `link("/a")`), "/a": Never, "/b": "end"})
@@ -71,6 +72,7 @@ func TestARemoteBrowserIsRejoinedAndLeftAsItWas(t *testing.T) {
 }
 
 func TestABrowserURLKeepsItsPathAndToken(t *testing.T) {
+	t.Parallel()
 	port := FreePort(t)
 	startChromium(t, port)
 	chromium := &httputil.ReverseProxy{Rewrite: func(r *httputil.ProxyRequest) { r.SetURL(&url.URL{Scheme: "http", Host: "127.0.0.1:" + port}) }}

@@ -83,6 +83,5 @@ func (a *app) applySettings(command *cobra.Command, _ []string) error {
 	if err != nil {
 		return usage.Wrap(err)
 	}
-	warnOfEmptyProxy(command.Flags(), a.console.Log)
 	return nil
 }

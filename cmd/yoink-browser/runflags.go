@@ -25,6 +25,9 @@ type runFlags struct {
 func (f *runFlags) define(command *cobra.Command, formats []string, onTerminal string) {
 	f.links.define(command)
 	f.page.define(command)
+	inGroup(command, "Page", func(flags *pflag.FlagSet) {
+		flags.BoolVar(&f.page.browser.Explore, "explore", false, "click what looks clickable, and collect where it leads without going there")
+	})
 	f.defineInAndOut(command, formats, onTerminal)
 	inGroup(command, "In and out", func(flags *pflag.FlagSet) {
 		flags.BoolVar(&f.explain, "explain", false, "also list each dropped link, with the reason")
@@ -61,6 +64,7 @@ func (f *runFlags) targets(a *app, args []string) ([]target.Target, error) {
 func (f *runFlags) destination(ctx context.Context, a *app, inputs ...string) (*destination.Destination, error) {
 	id := f.page.browser.Identity
 	inputs = append(inputs, f.urlsFrom, id.CookieFile, id.StorageState, a.jobPath)
+	inputs = append(inputs, f.page.replay...)
 	if hookFile, isFile := strings.CutPrefix(f.links.Transform, "@"); isFile {
 		inputs = append(inputs, hookFile)
 	}

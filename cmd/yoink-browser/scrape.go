@@ -1,6 +1,8 @@
 package main
 
 import (
+	"cmp"
+
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
@@ -30,9 +32,8 @@ func (a *app) scrapeCommand() *cobra.Command {
 	}
 	f.content.define(command)
 	f.page.define(command)
-	// Exploring finds links, and scrape follows none.
-	_ = command.Flags().MarkHidden("explore") // the flag exists
 	f.defineInAndOut(command, output.RecordFormats, "markdown")
+	defineArchive(command, &f.options.Scraper.Archive)
 	defineConcurrency(command, &f.options.Scraper.Concurrency)
 	inGroup(command, "Content", func(flags *pflag.FlagSet) {
 		flags.StringVar(&f.options.Route, "route", "", "read the targets by the job file's route with this `label` (default the default route)")
@@ -50,11 +51,10 @@ func (a *app) scrape(command *cobra.Command, args []string, f *scrapeFlags) (err
 	if opts.Scraper.Load, err = f.page.options(a.console.Log); err != nil {
 		return err
 	}
-	opts.Scraper.Load.Browser.Explore = false
 	if opts.Targets, err = f.targets(a, args); err != nil {
 		return err
 	}
-	out, err := f.destination(command.Context(), a, savedPages(opts.Targets)...)
+	out, err := f.destination(command.Context(), a, append(savedPages(opts.Targets), opts.Scraper.Archive)...)
 	if err != nil {
 		return err
 	}
@@ -66,5 +66,5 @@ func (a *app) scrape(command *cobra.Command, args []string, f *scrapeFlags) (err
 		return err
 	}
 	defer work.Close()
-	return work.Run(command.Context(), out)
+	return cmp.Or(work.Run(command.Context(), out), work.Close())
 }

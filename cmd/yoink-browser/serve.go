@@ -25,7 +25,7 @@ func (a *app) serveCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "serve",
 		Short: "Answer Firecrawl's API and MCP over HTTP",
-		Long: "Serve keeps a browser warm, and answers the scrape, map, crawl and batch routes of Firecrawl's v2 API.\n" +
+		Long: "Serve keeps a browser warm, and answers the scrape, map, crawl and batch routes of Firecrawl's API.\n" +
 			"It also has POST /v1/extract, /mcp, /openapi.json, /healthz and /metrics.",
 		Example: "  yoink-browser serve\n  YOINK_TOKEN=secret yoink-browser serve --listen :3002 --data /var/lib/yoink",
 		Args:    cobra.NoArgs,

@@ -11,6 +11,7 @@ import (
 )
 
 func TestAFlagBeatsAVariableWhichBeatsTheFile(t *testing.T) {
+	t.Parallel()
 	site := New(t, Pages{"/": Links("/1"), "/1": Links("/2"), "/2": "end"})
 	args := []string{"crawl", "--config", WriteFile(t, "job.yaml", "depth: 0\nformat: urls\n"), site.URL}
 	withVariable := shell{env: map[string]string{"YOINK_DEPTH": "1"}}
@@ -20,6 +21,7 @@ func TestAFlagBeatsAVariableWhichBeatsTheFile(t *testing.T) {
 }
 
 func TestJSONLogsMaskPasswords(t *testing.T) {
+	t.Parallel()
 	site := New(t, Pages{"/": Links("/gone")})
 	target := strings.Replace(site.URL, "//", "//ann:hunter2@", 1)
 	for _, args := range [][]string{{"crawl", target}, {"extract", target + "/gone"}, {"extract", "ftp://ann:hunter2@a.example"}, {"extract", "--limit", target}} {
@@ -38,6 +40,7 @@ func TestJSONLogsMaskPasswords(t *testing.T) {
 }
 
 func TestHelpVersionAndCompletion(t *testing.T) {
+	t.Parallel()
 	for line, want := range map[string]string{
 		"--version": "yoink-browser version", "crawl --help": "Manners:", "completion bash": "__start_yoink-browser",
 		"__complete extract --strategy s": "same-domain",
@@ -49,6 +52,7 @@ func TestHelpVersionAndCompletion(t *testing.T) {
 }
 
 func TestRoutesThenExportAndStats(t *testing.T) {
+	t.Parallel()
 	site := New(t, Pages{"/": `<a class="item" href="/p">p</a>` + Links("/about"), "/p": `<b class="price">7</b>` + Links("/more")})
 	job := WriteFile(t, "job.yaml", "routes:\n  default:\n    follow:\n      - {selector: a.item, label: product}\n  product:\n    fields: {price: .price}\n")
 	checkpoint, report := filepath.Join(t.TempDir(), "job.db"), filepath.Join(t.TempDir(), "report.html")

@@ -14,19 +14,21 @@ import (
 
 // sinceFlags compare a crawl with an earlier one.
 type sinceFlags struct {
-	location    string
-	changedOnly bool
+	location                string
+	changedOnly, acceptGone bool
 }
 
 func (f *sinceFlags) define(command *cobra.Command) {
 	inGroup(command, "State", func(flags *pflag.FlagSet) {
 		flags.StringVar(&f.location, "since", "", "say what has changed since the crawl in this checkpoint or JSON lines `file`, which may be an s3:// URL")
 		flags.BoolVar(&f.changedOnly, "changed-only", false, "with --since, leave out the pages that are the same")
+		flags.BoolVar(&f.acceptGone, "accept-gone", false, "believe a run in which most of the earlier pages have failed")
 	})
 }
 
 // applyTo opens the earlier crawl. Call done once the job has read it.
 func (f *sinceFlags) applyTo(ctx context.Context, opts *crawljob.Options, out *destination.Destination) (done func(), err error) {
+	opts.Crawl.AcceptGone, out.DoubtsLosses = f.acceptGone, !f.acceptGone && f.location == ""
 	switch {
 	case f.location == "" && f.changedOnly:
 		return nil, usage.Errorf("--changed-only needs --since, to say what to compare with")

@@ -25,6 +25,7 @@ func heldUntil(release <-chan struct{}) http.HandlerFunc {
 }
 
 func TestMaxTimeLeavesTheRestQueued(t *testing.T) {
+	t.Parallel()
 	release := make(chan struct{})
 	site := New(t, Pages{"/": Links("/quick", "/slow"), "/quick": "quick", "/slow": heldUntil(release)})
 	args := []string{"crawl", site.URL, "--render", "never", "-f", "json", "--checkpoint", filepath.Join(t.TempDir(), "job.db"), "--resume"}
@@ -39,6 +40,7 @@ func TestMaxTimeLeavesTheRestQueued(t *testing.T) {
 }
 
 func TestMetricsFollowTheCrawl(t *testing.T) {
+	t.Parallel()
 	release := make(chan struct{})
 	site := New(t, Pages{"/": Links("/missing", "/broken", "/slow"), "/broken": Reply(http.StatusInternalServerError, ""), "/slow": heldUntil(release)})
 	address := "127.0.0.1:" + FreePort(t)

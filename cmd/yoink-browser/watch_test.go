@@ -49,6 +49,7 @@ func wantChanges(t *testing.T, site *Site, e ending, want string) []crawl.Record
 }
 
 func TestSinceVisitsEarlierPagesThatAreStillInScope(t *testing.T) {
+	t.Parallel()
 	site := New(t, Pages{"/": Links("/a", "/b", "/c"), "/a": Links("/deep"), "/b": "B", "/c": "C", "/deep": "<p>Deep<footer>9:00</footer>"})
 	monday := WriteFile(t, "monday.jsonl", call(t, "crawl", site.URL).want(t, 0).stdout)
 	site.Add(Pages{"/": "Empty", "/a": Reply(410, ""), "/c": Reply(500, ""), "/deep": "<p>Deep<footer>Noon</footer>"})
@@ -56,7 +57,7 @@ func TestSinceVisitsEarlierPagesThatAreStillInScope(t *testing.T) {
 	if records := wantChanges(t, site, e.want(t, 0, "changes: 1 changed, 1 gone, 1 same, 1 unknown"), "/ changed, /a gone, /c unknown, /deep same"); records[3].Depth != 2 {
 		t.Errorf("depth %d, want the earlier 2", records[3].Depth)
 	}
-	wantChanges(t, site, call(t, "crawl", site.URL, "--since", monday, "--depth", "0"), "/ changed")
+	wantChanges(t, site, call(t, "crawl", site.URL, "--since", monday, "--depth", "0"), "/ changed, /a missed, /b missed, /c missed, /deep missed")
 	tuesday := WriteFile(t, "tuesday.jsonl", e.stdout)
 	if stats := call(t, "stats", tuesday).want(t, 0).stdout; !strings.Contains(stats, "25.0%  gone") {
 		t.Errorf("stats lacks the changes:\n%s", stats)
@@ -66,6 +67,7 @@ func TestSinceVisitsEarlierPagesThatAreStillInScope(t *testing.T) {
 }
 
 func TestA304KeepsTheRecordAndItsLinksUnlessTheOptionsDiffer(t *testing.T) {
+	t.Parallel()
 	sent := make(chan string, 100)
 	site := New(t, Pages{"/": validated(sent, `"1"`, "<h1>Home</h1>"+Links("/a")), "/a": validated(sent, `"1"`, "A")})
 	monday := WriteFile(t, "monday.jsonl", call(t, "crawl", site.URL, "-n", "1").want(t, 0).stdout)
@@ -80,6 +82,7 @@ func TestA304KeepsTheRecordAndItsLinksUnlessTheOptionsDiffer(t *testing.T) {
 }
 
 func TestA304KeepsTheLabelsOfItsLinks(t *testing.T) {
+	t.Parallel()
 	sent := make(chan string, 100)
 	site := New(t, Pages{"/": validated(sent, `"1"`, Links("/a")), "/a": validated(sent, `"1"`, "<b>5</b>")})
 	job := WriteFile(t, "job.yaml", "routes:\n  default:\n    follow: [{label: product}]\n  product:\n    fields: {price: b}\n")
@@ -93,6 +96,7 @@ func TestA304KeepsTheLabelsOfItsLinks(t *testing.T) {
 }
 
 func TestSinceTakesRecordsThatHaveNoHash(t *testing.T) {
+	t.Parallel()
 	site := New(t, Pages{"/": "<title>Home</title>Hello", "/a": "New"})
 	old := WriteFile(t, "old.jsonl", fmt.Sprintf(`{"url":"%[1]s/","status_code":200,"title":"Home","text":"Hello"}
 		{"url":"%[1]s/a","status_code":200,"text":"Old","depth":1}`, site.URL))
@@ -100,6 +104,7 @@ func TestSinceTakesRecordsThatHaveNoHash(t *testing.T) {
 }
 
 func TestSinceRefusesWhatItCannotUse(t *testing.T) {
+	t.Parallel()
 	site, notes := New(t, nil), WriteFile(t, "notes.jsonl", "Dear diary")
 	call(t, "crawl", site.URL, "--changed-only").want(t, 2, "needs --since")
 	call(t, "crawl", site.URL, "--since", notes).want(t, 2, "--since: "+notes+": line 1")
@@ -111,6 +116,7 @@ func TestSinceRefusesWhatItCannotUse(t *testing.T) {
 }
 
 func TestSinceBringsAFolderUpToDate(t *testing.T) {
+	t.Parallel()
 	site := New(t, Pages{"/": Links("/same", "/edited", "/gone", "/failing"), "/same": "Same", "/edited": "Old", "/gone": "Gone", "/failing": "<title>A [b]</title>Kept"})
 	dir, monday := t.TempDir()+"/", filepath.Join(t.TempDir(), "monday.db")
 	call(t, "crawl", site.URL, "-o", dir, "--checkpoint", monday).want(t, 0)
@@ -133,6 +139,7 @@ func TestSinceBringsAFolderUpToDate(t *testing.T) {
 }
 
 func TestRecordsHaveCanonicalAndNoindex(t *testing.T) {
+	t.Parallel()
 	site := New(t, Pages{
 		"/": `<base href=/x/><link rel="Canonical" href=home>` + Links("/a"), "/a": Reply(200, "A", "Link", `</b>; rel=next, </c>; rel="canonical"`, "X-Robots-Tag", "noindex"),
 	})
@@ -143,6 +150,7 @@ func TestRecordsHaveCanonicalAndNoindex(t *testing.T) {
 }
 
 func TestContentHashIsTheSameEveryWayInChromium(t *testing.T) {
+	t.Parallel()
 	site := New(t, Pages{"/": `<link rel=canonical href=/><nav>Menu <p>More</nav>Before<span role=banner>Sale</span>after<form><input name=id>Form</form><footer>Foot</footer>End`})
 	read := func(render string) crawl.Record {
 		return parseRecords(t, call(t, "crawl", site.URL, "--render", render).want(t, 0).stdout)[0]
@@ -153,6 +161,7 @@ func TestContentHashIsTheSameEveryWayInChromium(t *testing.T) {
 }
 
 func TestALargeSitemapGetsAnIndex(t *testing.T) {
+	t.Parallel()
 	var lines strings.Builder
 	for i := range 50_002 {
 		fmt.Fprintf(&lines, `{"url":"x","final_url":"https://e.test/docs/%d/?a&b#c","status_code":200,"title":"T"}`+"\n", i%50_001)
@@ -172,6 +181,7 @@ func TestALargeSitemapGetsAnIndex(t *testing.T) {
 }
 
 func TestCheckWritesEveryFormat(t *testing.T) {
+	t.Parallel()
 	site := New(t, Pages{"/": Links("/gone", "/#%3Cb%3E")})
 	dir := t.TempDir()
 	call(t, "check", site.URL, "-o", dir+"/links.xml", "--html", dir+"/links.html").want(t, 1, "2 problems (1 anchor, 1 status)")
@@ -188,6 +198,7 @@ func TestCheckWritesEveryFormat(t *testing.T) {
 }
 
 func TestAFailedLoginLeavesTheLastOutputInChromium(t *testing.T) {
+	t.Parallel()
 	site := New(t, Pages{"/": "Home", "/login": Reply(404, "")})
 	job := WriteFile(t, "job.yaml", "timeout: 5s\nretries: 0\nlogin:\n  url: "+site.URL+"/login\n  steps: [{click: button}]\n  until: nav\n")
 	last := WriteFile(t, "pages.csv", "last night's")

@@ -22,7 +22,7 @@ jobs:
       - name: Crawl
         run: |
           touch last.jsonl # on the first night it is empty, and every page is new
-          yoink-browser crawl https://example.com -n 0 -o pages/ --since last.jsonl --checkpoint next.db
+          yoink-browser crawl https://example.com -o pages/ --since last.jsonl --checkpoint next.db
           yoink-browser export next.db -o last.jsonl
           yoink-browser export next.db -o sitemap.xml
       - name: Commit what has changed

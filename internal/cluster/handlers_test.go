@@ -13,6 +13,7 @@ import (
 )
 
 func TestAWorkerRefusesACrawlWhoseHandlersAreInGo(t *testing.T) {
+	t.Parallel()
 	site := New(t, Pages{"/": "front"})
 	save := func(_ context.Context, page *crawl.Page) error { return page.Save("seen", true) }
 	for _, job := range []map[string]string{nil, {"version": "2"}} {
@@ -32,6 +33,7 @@ func TestAWorkerRefusesACrawlWhoseHandlersAreInGo(t *testing.T) {
 }
 
 func TestAWorkerJoinsACrawlThatStoresNoFlagOrRoute(t *testing.T) {
+	t.Parallel()
 	site, url := New(t, Pages{"/": "front"}), server.Database(t)
 	finish(t, start(t, "crawl", site.URL, "--checkpoint", url))
 	finish(t, start(t, "worker", "--checkpoint", url))

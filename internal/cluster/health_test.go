@@ -13,6 +13,7 @@ import (
 )
 
 func TestAnIdleWorkersHealthFollowsItsDatabase(t *testing.T) {
+	t.Parallel()
 	own, err := testpg.Start()
 	must(t, err)
 	t.Cleanup(func() { _ = own.Close() })

@@ -16,6 +16,7 @@ import (
 )
 
 func TestAWorkerServesOneNamedCrawlAfterAnother(t *testing.T) {
+	t.Parallel()
 	url := server.Database(t)
 	worker := start(t, "worker", "--checkpoint", url, "--stay", "--cookies", WriteFile(t, "cookies.txt", "127.0.0.1\tFALSE\t/\tFALSE\t0\twho\tworker\n"))
 	withHeader := start(t, "worker", "--checkpoint", url, "--stay", "--header", "X-Token: secret")
@@ -55,6 +56,7 @@ func TestAWorkerServesOneNamedCrawlAfterAnother(t *testing.T) {
 }
 
 func TestMaxTimeEndsTheWholeFleet(t *testing.T) {
+	t.Parallel()
 	url := server.Database(t)
 	site := New(t, Pages{"*": By(func(r *http.Request) any {
 		var n int
@@ -71,6 +73,7 @@ func TestMaxTimeEndsTheWholeFleet(t *testing.T) {
 }
 
 func TestAnOutageCostsAFleetNoPage(t *testing.T) {
+	t.Parallel()
 	const pages = 120
 	url := server.Database(t)
 	var served atomic.Int32

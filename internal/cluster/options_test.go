@@ -40,6 +40,7 @@ func meeting(page any) http.HandlerFunc {
 }
 
 func TestWorkersFollowTheCrawlsOptionsAndKeepTheirOwnSecrets(t *testing.T) {
+	t.Parallel()
 	url := server.Database(t)
 	const app = `(onpopstate = () => { document.title = location.pathname; document.body.innerHTML = "<h1>" + location.pathname + "</h1><a href=/unfollowed>x</a>" })()`
 	proxy := New(t, Pages{"/": Links(Numbered("/p/", 60)...), "*": meeting(App("", app))})
@@ -72,6 +73,7 @@ func TestWorkersFollowTheCrawlsOptionsAndKeepTheirOwnSecrets(t *testing.T) {
 }
 
 func TestGoWorkersRunTheirOwnHandlersAtOneRate(t *testing.T) {
+	t.Parallel()
 	const pages, rate = 20, 20
 	site := New(t, Pages{"/": Links(Numbered("/p/", pages)...), "*": "end"})
 	opts := crawl.Options{Checkpoint: server.Database(t), Router: crawl.Router{Default: func(ctx context.Context, page *crawl.Page) error {

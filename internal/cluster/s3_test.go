@@ -23,6 +23,7 @@ func TestS3(t *testing.T) {
 	store := tests3.New(t)
 	for name, test := range map[string]func(*testing.T, *tests3.Server){
 		"killed and wiped": resumeOnAnotherMachine, "two runs": twoRunsOnOneCheckpoint, "mistakes": mistakesComeFirst, "folders": foldersAndReports,
+		"archive": archiveOutlastsItsMachine,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, store) })
 	}

@@ -132,3 +132,22 @@ func (m *Map) Close() {
 	}
 	m.dir.Remove()
 }
+
+// EachSorted calls each with every value, in the order of the keys' bytes. The Map can't be used meanwhile.
+func (m *Map) EachSorted(each func(value []byte) error) error {
+	rows, err := m.db.Query("SELECT value FROM map ORDER BY key")
+	if err != nil {
+		return failure(err)
+	}
+	defer rows.Close()
+	for rows.Next() {
+		var value []byte
+		if err := rows.Scan(&value); err != nil {
+			return failure(err)
+		}
+		if err := each(value); err != nil {
+			return err
+		}
+	}
+	return failure(rows.Err())
+}

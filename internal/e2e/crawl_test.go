@@ -9,7 +9,7 @@ import (
 )
 
 // The apps run side by side, which keeps the CPU busy: that is when a page gets read too early.
-func TestCrawlReachesEveryRouteTenTimesInARow(t *testing.T) {
+func TestLongCrawlReachesEveryRouteTenTimesInARow(t *testing.T) {
 	for _, a := range linkedApps {
 		t.Run(a.name, func(t *testing.T) {
 			t.Parallel()
@@ -24,7 +24,7 @@ func TestCrawlReachesEveryRouteTenTimesInARow(t *testing.T) {
 	}
 }
 
-func TestAutoRenderingAgreesWithAlways(t *testing.T) {
+func TestFastRenderingAgreesWithAlways(t *testing.T) {
 	for _, a := range slices.Concat(linkedApps, otherApps) {
 		t.Run(a.name, func(t *testing.T) {
 			t.Parallel()
@@ -44,8 +44,8 @@ func TestAutoRenderingAgreesWithAlways(t *testing.T) {
 					t.Errorf("at %s there is too little to compare: %v %q", url, p.Data, p.Markdown)
 				}
 			}
-			auto, rendered := crawl(t, append(args, "--render", "auto")...)
-			samePages(t, fmt.Sprintf("auto %v against always", rendered), auto, always)
+			fast, rendered := crawl(t, append(args, "--render", "fast")...)
+			samePages(t, fmt.Sprintf("fast %v against always", rendered), fast, always)
 		})
 	}
 }

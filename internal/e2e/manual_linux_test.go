@@ -11,6 +11,7 @@ import (
 
 	"github.com/yoink-browser/yoink/internal/testpg"
 	"github.com/yoink-browser/yoink/internal/tests3"
+	"github.com/yoink-browser/yoink/internal/testsite"
 	"github.com/yoink-browser/yoink/internal/web/folder"
 )
 
@@ -79,8 +80,10 @@ func TestEveryCommandInTheManual(t *testing.T) {
 		t.Run(filepath.Base(page), func(t *testing.T) {
 			dir, url := t.TempDir(), database.Database(t)
 			writeFile(t, filepath.Join(dir, "job.yaml"), blocks(t, page, "yaml"))
-			writeFile(t, filepath.Join(dir, "pages.jsonl"), `{"url": "https://example.com/", "final_url": "https://example.com/", "status_code": 200, "depth": 0}`)
+			writeFile(t, filepath.Join(dir, "pages.jsonl"),
+				`{"url": "https://example.com/", "final_url": "https://example.com/", "status_code": 200, "title": "Example", "depth": 0}`)
 			writeFile(t, filepath.Join(dir, "products.txt"), site+"/books/1\n")
+			writeFile(t, filepath.Join(dir, "report.pdf"), testsite.NewPDF("BT /F 12 Tf 72 600 Td (Tea) Tj ET"))
 			shell(t, dir, "ln -s '"+checkout.Path("testdata")+"' testdata && ln -s testdata/demo dist")
 			var api, printed string
 			for line := range strings.Lines(strings.ReplaceAll(blocks(t, page, "sh"), "\\\n", " ")) {

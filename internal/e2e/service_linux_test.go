@@ -154,7 +154,7 @@ func TestTheMCPClientOverBothTransports(t *testing.T) {
 	}
 	for _, server := range [][]string{{binary, "mcp", "--allow-private"}, {startService(t, serveCommand(t.TempDir())) + "/mcp", serviceKey}} {
 		got := runClient[answers](t, append([]string{"mcp.js", calls}, server...)...)
-		if long := got.Results[0]; len(long) != 3 || strings.Count(strings.Join(long, ""), "many paragraphs") != paragraphs || fmt.Sprint(got.Tools) != "[check crawl extract_links scrape]" {
+		if long := got.Results[0]; len(long) != 3 || strings.Count(strings.Join(long, ""), "many paragraphs") != paragraphs || fmt.Sprint(got.Tools) != "[check crawl extract_links extract_rows scrape]" {
 			t.Errorf("%s has the tools %v, and gave %d parts", server[0], got.Tools, len(long))
 		}
 		for i, want := range []string{"[Part 1 of 3.", "\n" + site.URL + "/long", "Pages read: 3", "Failed: the site answered HTTP 404", "status " + site.URL + "/gone"} {

@@ -131,6 +131,7 @@ func TestTodaysAPICanBeDescribed(t *testing.T) {
 		}
 	}
 	if *release && !t.Failed() && t.Run("kept", TestTheReleasedAPIIsKept) {
+		must(t, os.WriteFile(shownPath, []byte(strings.Join(namesInDocs(t), "\n")+"\n"), 0o644))
 		for name, source := range sources {
 			must(t, os.WriteFile(descriptionPath(name), []byte(source), 0o644))
 		}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"io/fs"
 	"net/http"
 	"os"
 	"strings"
@@ -85,4 +86,24 @@ func NameCopy(err error, path, location string) error {
 		return nil
 	}
 	return &reworded{strings.ReplaceAll(err.Error(), path, location), err}
+}
+
+// Exists reports whether the store says that there is an object at a URL.
+func Exists(ctx context.Context, url string) bool {
+	o, err := Open(ctx, url, nil)
+	if err == nil {
+		_, err = o.client.HeadObject(ctx, &awss3.HeadObjectInput{Bucket: &o.bucket, Key: &o.key})
+	}
+	return err == nil
+}
+
+// Reader streams the object as it is now. Its error wraps fs.ErrNotExist if there is none.
+func (o *Object) Reader(ctx context.Context) (io.ReadCloser, error) {
+	response, err := o.client.GetObject(ctx, &awss3.GetObjectInput{Bucket: &o.bucket, Key: &o.key})
+	if statusOf(err) == http.StatusNotFound {
+		return nil, fs.ErrNotExist
+	} else if err != nil {
+		return nil, err
+	}
+	return response.Body, nil
 }

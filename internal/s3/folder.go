@@ -3,6 +3,8 @@ package s3
 import (
 	"bytes"
 	"context"
+	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"log/slog"
@@ -11,6 +13,9 @@ import (
 
 	awss3 "github.com/aws/aws-sdk-go-v2/service/s3"
 )
+
+// checkName is that of no object. Permissions are tried on it.
+const checkName = ".yoink-check"
 
 // A Folder is the objects whose keys start with one prefix. It is a filestore.Store.
 type Folder struct{ prefix *Object }
@@ -22,7 +27,23 @@ func OpenFolder(ctx context.Context, url string, log *slog.Logger) (*Folder, err
 		return nil, err
 	}
 	f := &Folder{prefix}
-	return f, f.object(".yoink-check").CheckWritable(ctx)
+	return f, f.object(checkName).CheckWritable(ctx)
+}
+
+// CheckReplaceable finds now whether a run could read an earlier run's index, and remove what that lists.
+func (f *Folder) CheckReplaceable(ctx context.Context, index string) error {
+	content, err := f.Open(ctx, index)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	if err != nil {
+		return fmt.Errorf("%w: a folder needs s3:GetObject and s3:ListBucket", err)
+	}
+	_ = content.Close() // it is in memory
+	if err := f.Remove(ctx, checkName); err != nil {
+		return fmt.Errorf("%w: writing over an earlier folder needs s3:DeleteObject", err)
+	}
+	return nil
 }
 
 func (f *Folder) object(name string) *Object {

@@ -80,9 +80,14 @@ func open(ctx context.Context, url string, log *slog.Logger) (*Object, error) {
 	if _, err := settings.Credentials.Retrieve(ctx); err != nil {
 		return nil, fmt.Errorf("%s: there are no credentials: set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or AWS_PROFILE (%w)", url, err)
 	}
+	style, err := addressingStyle()
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", url, err)
+	}
 	o.client = awss3.NewFromConfig(settings, func(options *awss3.Options) {
 		// Few other stores have a host name for each bucket, or know AWS's newer checksums.
-		options.UsePathStyle = options.BaseEndpoint != nil
+		options.UsePathStyle = style == "path" || style == "auto" && options.BaseEndpoint != nil
+		options.APIOptions = append(options.APIOptions, leaveEncodingUnsigned)
 		options.RequestChecksumCalculation = aws.RequestChecksumCalculationWhenRequired
 		options.ResponseChecksumValidation = aws.ResponseChecksumValidationWhenRequired
 		// Ours goes by time, and also covers the reading of a body.

@@ -54,7 +54,8 @@ func (u *upload) sendParts(ctx context.Context, size int64) error {
 		number, length := int32(len(u.parts)+1), min(u.partSize, size-offset)
 		err := u.retry(ctx, u.maxWait, func(ctx context.Context) error {
 			sent, err := u.client.UploadPart(ctx, &awss3.UploadPartInput{
-				Bucket: &u.bucket, Key: &u.key, UploadId: u.id, PartNumber: &number, Body: io.NewSectionReader(u.source, offset, length), ContentLength: &length,
+				Bucket: &u.bucket, Key: &u.key, UploadId: u.id, PartNumber: &number,
+				Body: io.NewSectionReader(u.source, offset, length), ContentLength: &length, ContentMD5: checksum(u.source, offset, length),
 			})
 			if err == nil {
 				u.parts = append(u.parts, types.CompletedPart{ETag: sent.ETag, PartNumber: &number})
@@ -73,7 +74,7 @@ func (u *upload) finish(ctx context.Context, size int64) (err error) {
 	if size <= u.partSize && u.id == nil {
 		return u.retry(ctx, u.maxWait, func(ctx context.Context) error {
 			_, err := u.client.PutObject(ctx, &awss3.PutObjectInput{
-				Bucket: &u.bucket, Key: &u.key, Body: io.NewSectionReader(u.source, 0, size), ContentLength: &size,
+				Bucket: &u.bucket, Key: &u.key, Body: io.NewSectionReader(u.source, 0, size), ContentLength: &size, ContentMD5: checksum(u.source, 0, size),
 				ContentType: u.contentType(), Metadata: u.metadata, IfMatch: u.ifMatch, IfNoneMatch: u.ifNoneMatch,
 			})
 			return err

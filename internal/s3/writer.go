@@ -3,6 +3,7 @@ package s3
 import (
 	"context"
 	"fmt"
+	"io"
 	"os"
 	"path"
 	"path/filepath"
@@ -109,4 +110,20 @@ func (w *Writer) Abort(ctx context.Context) {
 	w.abort(ctx)
 	_ = w.file.Close() // it is being thrown away
 	w.dir.Remove()
+}
+
+// CopyTo publishes what has been written as another object.
+func (w *Writer) CopyTo(ctx context.Context, other *Object) error {
+	if w.writeErr != nil {
+		return w.writeErr
+	}
+	twin, err := other.NewWriter(ctx)
+	if err != nil {
+		return err
+	}
+	if _, err := io.Copy(twin, io.NewSectionReader(w.file, 0, w.size.Load())); err != nil {
+		twin.Abort(ctx)
+		return err
+	}
+	return twin.Close(ctx)
 }

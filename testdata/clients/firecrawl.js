@@ -25,12 +25,13 @@ async function calls() {
   const watched = await client.startCrawl(site, { limit: 1 });
   const watcher = client.watcher(watched.id, { kind: "crawl", pollInterval: 1 });
   const done = new Promise((resolve) => watcher.on("done", resolve).on("error", () => {}));
-  await watcher.start();
+  let documents = 0;
+  await watcher.on("document", () => documents++).start();
   return {
     scrape: `${page.metadata?.statusCode} ${page.metadata?.title} ${page.markdown?.includes("# The Salt Orchard")} ${page.links?.includes(`${site}/about`)}`,
     map: (await client.map(site, { search: "shelves" })).links.map((link) => link.url.replace(site, "")).sort().join(" "),
     batch: `${batch.status} ${byURL(batch.data)}`,
-    watcher: await done.then((end) => `${end.status} ${end.data.length}`),
+    watcher: await done.then((end) => `${end.status} ${documents}`),
     active: (await client.getActiveCrawls()).crawls.map((crawl) => crawl.id === slow.id).join(),
     cancel: `${await client.cancelCrawl(slow.id)} ${(await client.getCrawlStatus(slow.id)).status}`,
     model: await refusal(client.scrape(site, { formats: ["summary"] })),

@@ -25,6 +25,9 @@ import (
 // mostUnverifiedShown keeps a host that refuses every request from burying the summary.
 const mostUnverifiedShown = 100
 
+// mostUncheckedShown is lower, since a signed-in site has such links on every page.
+const mostUncheckedShown = 20
+
 // Options describe a check.
 type Options struct {
 	crawljob.Options
@@ -63,7 +66,11 @@ func Check(ctx context.Context, opts Options, messages *console.Console) (*linkc
 	if found.Pages == 0 {
 		return nil, cmp.Or(err, fmt.Errorf("no page was done within --max-time %v", opts.Crawl.MaxTime))
 	}
-	for _, list := range [][]linkcheck.Problem{found.Problems, found.Unverified} {
+	if counts, err := checker.Crawler().Counts(ctx); err == nil {
+		summary.LogTraps(messages.Log, counts.Traps)
+	}
+	err = cmp.Or(err, crawljob.CapError(opts.IsCapped, opts.Crawl.MaxPages, found.Pages, found.Queued))
+	for _, list := range [][]linkcheck.Problem{found.Problems, found.Unverified, found.Unchecked} {
 		for i := range list {
 			list[i].Detail = flagnames.Translate(list[i].Detail)
 		}
@@ -71,10 +78,13 @@ func Check(ctx context.Context, opts Options, messages *console.Console) (*linkc
 	if err == nil && !startWorked {
 		err = errors.New("no start URL could be crawled")
 	} else if err == nil && opts.Strict && incomplete+len(found.Unverified) > 0 {
-		err = fmt.Errorf("--strict: %s unverified, and %s incomplete", summary.Count(len(found.Unverified), "link"), summary.Count(incomplete, "page"))
+		err = fmt.Errorf("%w: %s unverified, and %s incomplete", errStrict,
+			summary.Count(len(found.Unverified), "link"), summary.Count(incomplete, "page"))
 	}
 	return found, cmp.Or(err, checker.Close())
 }
+
+var errStrict = errors.New("--strict")
 
 // Run checks, writes the problems and logs a summary. html may be nil. It returns console.ErrReported if there is a problem.
 func Run(ctx context.Context, opts Options, out, html *destination.Destination, messages *console.Console) error {
@@ -83,9 +93,19 @@ func Run(ctx context.Context, opts Options, out, html *destination.Destination, 
 	if found == nil {
 		return err
 	}
-	err = cmp.Or(out.Write(ctx, func(w io.Writer) error { return output.WriteProblems(w, out.Format(), found) }), err)
+	// What was found is still written after a signal.
+	ctx = context.WithoutCancel(ctx)
+	// A check that broke off, or could not start, has found too little to replace the last report.
+	ending := err
+	if err != nil {
+		ending = &output.EarlyStop{Err: err}
+	}
+	if errors.Is(err, errStrict) {
+		ending = nil
+	}
+	err = cmp.Or(out.Write(ctx, func(w io.Writer) error { return cmp.Or(output.WriteProblems(w, out.Format(), found), ending) }), err)
 	if html != nil {
-		err = cmp.Or(html.Write(ctx, func(w io.Writer) error { return report.WriteCheckHTML(w, found) }), err)
+		err = cmp.Or(html.Write(ctx, func(w io.Writer) error { return cmp.Or(report.WriteCheckHTML(w, found), ending) }), err)
 	}
 	logSummary(messages.Log, found, time.Since(start))
 	if err == nil && len(found.Problems) > 0 {
@@ -101,6 +121,12 @@ func logSummary(log *slog.Logger, found *linkcheck.Report, elapsed time.Duration
 	if more := len(found.Unverified) - mostUnverifiedShown; more > 0 {
 		log.Warn(fmt.Sprintf("%d more are unverified: --html and -f junit list them all", more))
 	}
+	for _, link := range found.Unchecked[:min(len(found.Unchecked), mostUncheckedShown)] {
+		log.Info("unchecked: "+link.Detail, "url", weburl.Mask(link.URL))
+	}
+	if more := len(found.Unchecked) - mostUncheckedShown; more > 0 {
+		log.Info(fmt.Sprintf("%d more are unchecked: --html and -f junit list them all", more))
+	}
 	if found.Queued > 0 {
 		log.Warn(fmt.Sprintf("stopped with %s still queued, whose links were not checked", summary.Count(found.Queued, "page")))
 	}
@@ -115,5 +141,9 @@ func logSummary(log *slog.Logger, found *linkcheck.Report, elapsed time.Duration
 	if len(found.Unverified) > 0 {
 		message += fmt.Sprintf(", %d unverified", len(found.Unverified))
 	}
-	log.Info(message, "pages", found.Pages, "links", found.Links, "problems", kinds, "unverified", len(found.Unverified), "seconds", elapsed.Seconds())
+	if len(found.Unchecked) > 0 {
+		message += fmt.Sprintf(", %d unchecked", len(found.Unchecked))
+	}
+	log.Info(message, "pages", found.Pages, "links", found.Links, "problems", kinds, "unverified", len(found.Unverified),
+		"unchecked", len(found.Unchecked), "seconds", elapsed.Seconds())
 }

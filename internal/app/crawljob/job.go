@@ -3,6 +3,7 @@ package crawljob
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/yoink-browser/yoink/crawl"
 	"github.com/yoink-browser/yoink/internal/app/console"
@@ -10,6 +11,7 @@ import (
 	"github.com/yoink-browser/yoink/internal/app/job"
 	"github.com/yoink-browser/yoink/internal/app/output"
 	"github.com/yoink-browser/yoink/internal/app/routes"
+	"github.com/yoink-browser/yoink/internal/app/summary"
 	"github.com/yoink-browser/yoink/internal/app/target"
 	"github.com/yoink-browser/yoink/internal/app/usage"
 )
@@ -26,6 +28,8 @@ type Options struct {
 	ScreenshotPath string
 	// Strict fails the run if any page failed or is incomplete.
 	Strict bool
+	// IsCapped is set if Crawl.MaxPages is not the user's wish, so that to reach it is a failure.
+	IsCapped bool
 	// ChangedOnly leaves out the records of pages that are the same as in Crawl.Since.
 	ChangedOnly bool
 	// MetricsAddr, if set, is where metrics are served.
@@ -39,12 +43,12 @@ type Output interface {
 
 // A Job is a crawl, with its progress display and summary.
 type Job struct {
-	crawler             *crawl.Crawler
-	options             crawl.Options
-	plan                *routes.Plan
-	messages            *console.Console
-	monitor             *monitor
-	strict, changedOnly bool
+	crawler                       *crawl.Crawler
+	options                       crawl.Options
+	plan                          *routes.Plan
+	messages                      *console.Console
+	monitor                       *monitor
+	strict, changedOnly, isCapped bool
 }
 
 // New checks the options, and opens or resumes the checkpoint. It makes no request to a site.
@@ -58,7 +62,10 @@ func New(ctx context.Context, opts Options, messages *console.Console) (*Job, er
 		setup.Close()
 		return nil, err
 	}
-	return &Job{crawler: crawler, options: setup.Options, plan: setup.plan, messages: messages, monitor: setup.monitor, strict: opts.Strict, changedOnly: opts.ChangedOnly}, nil
+	return &Job{
+		crawler: crawler, options: setup.Options, plan: setup.plan, messages: messages, monitor: setup.monitor,
+		strict: opts.Strict, changedOnly: opts.ChangedOnly, isCapped: opts.IsCapped,
+	}, nil
 }
 
 func addStarts(opts *crawl.Options, targets []target.Target) error {
@@ -86,18 +93,31 @@ func (j *Job) Run(ctx context.Context, out Output) error {
 		delivered := 0
 		err := progress.showDuring(ctx, func() error {
 			return j.crawler.Run(ctx, func(record *crawl.Record) error {
-				if totals.add(record); !j.changedOnly || record.Change != crawl.ChangeSame {
+				totals.add(record)
+				isMissed := record.Change == crawl.ChangeMissed
+				if !j.changedOnly || record.Change != crawl.ChangeSame && !isMissed {
 					if err := records.Write(flagnames.TranslateRecord(record)); err != nil {
 						return err
 					}
 				}
-				delivered++
+				if !isMissed {
+					delivered++
+				}
 				return nil
 			})
 		})
 		return totals.judge(context.WithoutCancel(ctx), err, delivered)
 	})
 	return totals.report(context.WithoutCancel(ctx), err)
+}
+
+// CapError returns an error if a crawl has left pages queued at a limit that the user did not ask for.
+func CapError(isCapped bool, limit, done, queued int) error {
+	if !isCapped || done < limit || queued == 0 {
+		return nil
+	}
+	return fmt.Errorf("stopped at the cap of %s, with %s still queued: --max-pages 0 lifts it",
+		summary.Count(limit, "page"), summary.Count(queued, "page"))
 }
 
 // Close stops the browser and closes the checkpoint. It may be called twice.

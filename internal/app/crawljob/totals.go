@@ -27,8 +27,8 @@ type totals struct {
 	slips    *routes.SlipFinder
 	log      *slog.Logger
 
-	rendered, changes  map[string]int
-	failed, incomplete int
+	rendered, changes              map[string]int
+	failed, incomplete, duplicates int
 	// failuresShown leaves out start pages, whose failures are all shown.
 	failuresShown        int
 	startWorked, sawLink bool
@@ -42,6 +42,12 @@ func newTotals(j *Job, p *progress) *totals {
 }
 
 func (s *totals) add(record *crawl.Record) {
+	if record.Change != "" {
+		s.changes[string(record.Change)]++
+	}
+	if record.Change == crawl.ChangeMissed {
+		return
+	}
 	s.slips.Add(record)
 	s.sawLink = s.sawLink || len(record.Links) > 0
 	for _, link := range record.Links {
@@ -50,11 +56,11 @@ func (s *totals) add(record *crawl.Record) {
 	if record.Rendered != "" {
 		s.rendered[record.Rendered]++
 	}
-	if record.Change != "" {
-		s.changes[string(record.Change)]++
-	}
 	if record.Error != "" {
 		s.failed++
+	}
+	if record.DuplicateOf != "" {
+		s.duplicates++
 	}
 	if record.Incomplete {
 		s.incomplete++
@@ -88,6 +94,8 @@ func (s *totals) isOutOfTime(counts crawl.Counts) bool {
 	return o.MaxTime > 0 && counts.Queued > 0 && (o.MaxPages == 0 || counts.Done < o.MaxPages)
 }
 
+var errNoStart = errors.New("no start URL could be crawled")
+
 // judge returns the error by which the output decides whether to replace the last run's.
 func (s *totals) judge(ctx context.Context, runErr error, delivered int) error {
 	// The output belongs to the run that has taken over the checkpoint.
@@ -100,6 +108,12 @@ func (s *totals) judge(ctx context.Context, runErr error, delivered int) error {
 	}
 	if runErr == nil && s.isOutOfTime(counts) && counts.Done == s.progress.doneBefore {
 		runErr = fmt.Errorf("no page was done within --max-time %v", s.job.options.MaxTime)
+	}
+	if runErr == nil {
+		runErr = CapError(s.job.isCapped, s.job.options.MaxPages, counts.Done, counts.Queued)
+	}
+	if runErr == nil && !s.startWorked {
+		runErr = errNoStart
 	}
 	if runErr != nil && delivered >= counts.Done {
 		return &output.EarlyStop{Err: runErr}
@@ -122,6 +136,7 @@ func (s *totals) report(ctx context.Context, runErr error) error {
 		}
 	}
 	if err == nil {
+		summary.LogTraps(log, counts.Traps)
 		s.logTotals(counts)
 	}
 	o := s.job.options
@@ -131,15 +146,15 @@ func (s *totals) report(ctx context.Context, runErr error) error {
 		log.Warn(fmt.Sprintf("stopped at --max-time %v, with %s still queued: --resume goes on with them", o.MaxTime, summary.Count(counts.Queued, "page")))
 	case outOfTime:
 		log.Warn(fmt.Sprintf("stopped at --max-time %v, with %s still queued: with --checkpoint, a later run can go on with them", o.MaxTime, summary.Count(counts.Queued, "page")))
-	case errors.Is(runErr, crawl.ErrCheckpointTaken):
+	case errors.Is(runErr, crawl.ErrCheckpointTaken), errors.Is(runErr, crawl.ErrSiteGone), errors.Is(runErr, errNoStart):
 	case runErr != nil && s.job.options.Checkpoint != "":
 		log.Warn("stopped early. To go on, run the same command with --resume")
 	case runErr != nil && counts.Done > 0 || errors.Is(runErr, crawl.ErrGaveUp):
 		log.Warn("stopped early. With --checkpoint FILE, a crawl can be stopped and go on with --resume")
 	case runErr == nil && !s.startWorked:
-		return errors.New("no start URL could be crawled")
+		return errNoStart
 	case runErr == nil && counts.Queued > 0:
-		log.Warn(fmt.Sprintf("stopped at --max-pages %d, with %s still queued: raise it, or give 0 for no limit", s.job.options.MaxPages, summary.Count(counts.Queued, "page")))
+		log.Warn(fmt.Sprintf("stopped at --max-pages %d, with %s still queued: raise it, or leave it out", s.job.options.MaxPages, summary.Count(counts.Queued, "page")))
 	}
 	if runErr == nil && s.job.strict && s.failed+s.incomplete > 0 {
 		return summary.StrictError(s.failed, s.incomplete, "page")
@@ -157,6 +172,9 @@ func (s *totals) logTotals(counts crawl.Counts) {
 	if s.incomplete > 0 {
 		message += fmt.Sprintf(", %d incomplete", s.incomplete)
 	}
+	if s.duplicates > 0 {
+		message += ", " + summary.Count(s.duplicates, "duplicate")
+	}
 	if len(s.changes) > 0 {
 		message += "; changes: " + summary.Tally(s.changes)
 	}
@@ -164,5 +182,5 @@ func (s *totals) logTotals(counts crawl.Counts) {
 		message += "; rendered: " + summary.Tally(s.rendered)
 	}
 	s.log.Info(message+summary.DroppedClause(counts.Dropped, s.job.options.Explain), "done", counts.Done, "failed", counts.Failed, "queued", counts.Queued,
-		"incomplete", s.incomplete, "rendered", s.rendered, "changes", s.changes, "dropped", counts.Dropped, "seconds", elapsed.Seconds())
+		"incomplete", s.incomplete, "duplicates", s.duplicates, "rendered", s.rendered, "changes", s.changes, "dropped", counts.Dropped, "seconds", elapsed.Seconds())
 }

@@ -1,6 +1,7 @@
 package crawljob
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -149,17 +150,14 @@ func (w *worker) serve(ctx context.Context, name string) error {
 	if err == nil && (w.deadline.IsZero() || time.Now().Before(w.deadline)) {
 		w.messages.Log.Info(crawlCalled(name) + " has ended")
 	}
-	return err
+	return cmp.Or(err, crawler.Close())
 }
 
 func (w *worker) restorePlan(ctx context.Context, name string) (*routes.Plan, error) {
-	checkpoint, err := crawl.OpenNamedCheckpoint(ctx, w.Crawl.Checkpoint, name)
+	checkpoint, err := crawl.OpenCheckpoint(ctx, w.Crawl.Checkpoint, name)
 	if err != nil {
 		return nil, err
 	}
 	defer checkpoint.Close()
-	if checkpoint.HasHandlers() && !routes.IsStoredPlan(checkpoint.Job()) {
-		return nil, usage.Errorf("a Go program began %s, and a command-line worker does not have its handlers: join it from that program, with crawl.Join", crawlCalled(name))
-	}
 	return routes.Restore(checkpoint.Job(), w.messages)
 }

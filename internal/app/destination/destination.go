@@ -4,7 +4,6 @@ package destination
 import (
 	"cmp"
 	"context"
-	"errors"
 	"io"
 	"log/slog"
 	"os"
@@ -37,11 +36,15 @@ type Options struct {
 type Destination struct {
 	// KeepFragments gives each fragment of a URL a file of its own in a folder.
 	KeepFragments bool
+	// DoubtsLosses fails a run in which the pages of the earlier output have mostly stopped working.
+	DoubtsLosses bool
 
 	path, format string
 	layout       output.Layout
 	stored       bool
 	isFolder     bool
+	// isTerminalDefault is set if nobody has chosen the format.
+	isTerminalDefault bool
 	// object or folder is set for a path in S3.
 	object *s3.Object
 	folder *s3.Folder
@@ -95,7 +98,7 @@ func choose(opts Options, messages *console.Console) (*Destination, error) {
 		return &Destination{path: opts.Path, format: markdownFormat, isFolder: true}, nil
 	}
 	if opts.Path != "" && opts.Path != "-" {
-		format, err := fileFormat(opts, messages.Log)
+		format, err := fileFormat(opts)
 		if err != nil {
 			return nil, err
 		}
@@ -107,7 +110,7 @@ func choose(opts Options, messages *console.Console) (*Destination, error) {
 	if opts.Format == "parquet" {
 		return nil, usage.Errorf("parquet is not for a terminal: add -o pages.parquet")
 	}
-	return &Destination{format: cmp.Or(opts.Format, opts.TerminalFormat), stdout: messages.Share(opts.Stdout)}, nil
+	return &Destination{format: cmp.Or(opts.Format, opts.TerminalFormat), stdout: messages.Share(opts.Stdout), isTerminalDefault: opts.Format == ""}, nil
 }
 
 // IsFolder reports whether each page gets a file of its own.
@@ -120,22 +123,23 @@ func (d *Destination) Format() string { return d.format }
 func (d *Destination) Columns() []string { return d.layout.Columns }
 
 // WriteRecords opens the destination for the length of use. It finishes the format even if use fails, so that what was
-// written can be read. But if use fails with anything but an output.EarlyStop, the old output is kept where that is possible.
+// written can be read. But an earlier output is then kept, and this run's is left beside it.
 func (d *Destination) WriteRecords(ctx context.Context, use func(output.RecordWriter) error) error {
-	write := func(records output.RecordWriter, old keeper) error {
+	write := func(records output.RecordWriter, end *ending) error {
 		if d.stored && d.NeedsMarkdown() {
 			records = &markdownWatch{RecordWriter: records, log: d.log}
 		}
-		counter := &recordCounter{RecordWriter: records}
-		err := use(counter)
-		_, isWhole := errors.AsType[*output.EarlyStop](err)
-		if err != nil && (!isWhole || counter.count == 0) || d.format == sitemapFormat && !counter.anyWorked {
-			old.keepOld()
+		watch := &recordWatch{RecordWriter: records, destination: d}
+		defer watch.close()
+		err := use(watch)
+		if err == nil {
+			err = watch.findLosses(ctx)
 		}
+		end.note(err)
+		end.isBroken = end.isBroken || d.format == sitemapFormat && watch.worked == 0
+		end.isEmpty = end.isEmpty || watch.count == 0
 		closeErr := records.Close()
-		if closeErr != nil {
-			old.keepOld()
-		}
+		end.note(closeErr)
 		return cmp.Or(err, closeErr)
 	}
 	if d.isFolder {
@@ -144,10 +148,9 @@ func (d *Destination) WriteRecords(ctx context.Context, use func(output.RecordWr
 	return d.open(ctx, func(out *sink) error {
 		records, err := d.newRecordWriter(ctx, out)
 		if err != nil {
-			out.keepOld()
 			return err
 		}
-		return write(records, out)
+		return write(records, &out.ending)
 	})
 }
 
@@ -163,63 +166,29 @@ func (d *Destination) WriteLinks(ctx context.Context, explain bool, use func(out
 	return d.open(ctx, func(out *sink) error {
 		links, err := output.NewLinkWriter(out, d.format, explain)
 		if err != nil {
-			out.keepOld()
 			return err
 		}
-		if err = use(links); err != nil {
-			out.keepOld()
-		}
-		return cmp.Or(err, links.Close())
+		return cmp.Or(use(links), links.Close())
 	})
 }
 
-// Write opens a destination that is no folder for the length of use. If use fails, the old output is kept where that is possible.
+// Write opens a destination that is no folder for the length of use. If use fails, an earlier output is kept.
 func (d *Destination) Write(ctx context.Context, use func(io.Writer) error) error {
-	return d.open(ctx, func(out *sink) error {
-		err := use(out)
-		if err != nil {
-			out.keepOld()
-		}
-		return err
-	})
+	return d.open(ctx, func(out *sink) error { return use(out) })
 }
 
 func (d *Destination) open(ctx context.Context, use func(*sink) error) error {
-	if d.stdout != nil {
+	noting := func(out *sink) error {
+		err := use(out)
+		out.note(err)
+		out.isEmpty = out.isEmpty || out.written == 0
+		return err
+	}
+	switch {
+	case d.stdout != nil:
 		return use(&sink{out: d.stdout})
+	case d.object != nil:
+		return d.writeObject(ctx, noting)
 	}
-	if d.object != nil {
-		return d.writeObject(ctx, use)
-	}
-	file, err := create(ctx, d.path)
-	if err != nil {
-		return usage.Errorf("-o: %w", err)
-	}
-	out := &sink{out: console.InterruptibleWriter(ctx, file), canKeep: hasContent(d.path), file: file}
-	if err = use(out); out.kept {
-		d.warnKept(d.path)
-	} else if err == nil {
-		err = out.dropOld()
-	}
-	return errors.Join(err, file.Close())
-}
-
-// create stops waiting when ctx ends, since opening a named pipe waits for its reader.
-func create(ctx context.Context, path string) (*os.File, error) {
-	if info, err := os.Stat(path); err != nil || info.Mode()&os.ModeNamedPipe == 0 {
-		return os.OpenFile(path, os.O_WRONLY|os.O_CREATE, 0o666)
-	}
-	var file *os.File
-	opened := make(chan error, 1)
-	go func() {
-		var err error
-		file, err = os.OpenFile(path, os.O_WRONLY, 0)
-		opened <- err
-	}()
-	select {
-	case err := <-opened:
-		return file, err
-	case <-ctx.Done():
-		return nil, context.Cause(ctx)
-	}
+	return d.writeFile(ctx, noting)
 }

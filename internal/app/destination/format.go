@@ -2,8 +2,6 @@ package destination
 
 import (
 	"cmp"
-	"fmt"
-	"log/slog"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -13,7 +11,7 @@ import (
 
 var formatOfExtension = map[string]string{".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "json", ".csv": "csv", ".parquet": "parquet", ".md": markdownFormat, ".markdown": markdownFormat}
 
-func fileFormat(opts Options, log *slog.Logger) (string, error) {
+func fileFormat(opts Options) (string, error) {
 	if opts.Format != "" {
 		return opts.Format, nil
 	}
@@ -26,7 +24,8 @@ func fileFormat(opts Options, log *slog.Logger) (string, error) {
 		format = ""
 	}
 	if format == "" && extension != "" {
-		log.Warn(fmt.Sprintf("-o %s: the extension %s names no format, so the file gets JSON lines. Choose with -f: %s", opts.Path, extension, strings.Join(opts.Formats, ", ")))
+		return "", usage.Errorf("-o %s: the extension %s names no format; choose one with -f: %s",
+			opts.Path, extension, strings.Join(opts.Formats, ", "))
 	}
 	format = cmp.Or(format, "jsonl")
 	if !slices.Contains(opts.Formats, format) {

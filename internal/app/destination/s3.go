@@ -16,7 +16,9 @@ func (d *Destination) openS3(ctx context.Context, flag string, inputs []string) 
 		return usage.Errorf("%s %s would write over an object that this run reads: name another", flag, d.path)
 	}
 	if d.isFolder {
-		d.folder, err = s3.OpenFolder(ctx, d.path, d.log)
+		if d.folder, err = s3.OpenFolder(ctx, d.path, d.log); err == nil {
+			err = d.folder.CheckReplaceable(ctx, indexName)
+		}
 	} else if d.object, err = s3.Open(ctx, d.path, d.log); err == nil {
 		err = d.object.CheckWritable(ctx)
 	}
@@ -26,19 +28,33 @@ func (d *Destination) openS3(ctx context.Context, flag string, inputs []string) 
 	return err
 }
 
-// writeObject publishes what use has written, also after a stop, unless use has chosen to keep the old object.
+// writeObject publishes what use has written, also after a stop, unless that would put a broken run in place of a whole one.
 func (d *Destination) writeObject(ctx context.Context, use func(*sink) error) error {
 	w, err := d.object.NewWriter(ctx)
 	if err != nil {
 		return err
 	}
-	out := &sink{out: w, canKeep: true}
-	if err = use(out); out.kept {
-		w.Abort(ctx)
-		d.warnKept(d.path)
+	out := &sink{out: w}
+	err = use(out)
+	lasting := context.WithoutCancel(ctx)
+	if !out.isBroken || !out.isCut && !out.isEmpty && !d.hasOld(ctx) {
+		return errors.Join(err, logIfStopped(ctx, d.log, w.Close(lasting)))
+	}
+	defer w.Abort(ctx)
+	if out.isEmpty {
+		d.warnKept("")
 		return err
 	}
-	return errors.Join(err, logIfStopped(ctx, d.log, w.Close(context.WithoutCancel(ctx))))
+	partial, copyErr := s3.Open(lasting, d.path+partialSuffix, d.log)
+	if copyErr == nil {
+		copyErr = w.CopyTo(lasting, partial)
+	}
+	if copyErr != nil {
+		d.warnKept("")
+	} else {
+		d.warnKept(partial.String())
+	}
+	return errors.Join(err, logIfStopped(ctx, d.log, copyErr))
 }
 
 // logIfStopped tells where a local copy is, since the error of an interrupted command is not shown.

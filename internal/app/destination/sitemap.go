@@ -18,12 +18,12 @@ func (d *Destination) newSitemap(ctx context.Context, out *sink) (output.RecordW
 	if d.stdout == nil {
 		// What was crawled is still written after a stop.
 		ctx := context.WithoutCancel(ctx)
+		opts.Old = d.openOld(ctx)
 		opts.WritePart = func(number int, write func(io.Writer) error) (string, error) {
-			if out.kept {
-				return "", nil
+			part := &Destination{path: d.partPath(number), log: d.log}
+			if out.isBroken && d.hasOld(ctx) {
+				part.path += partialSuffix
 			}
-			extension := filepath.Ext(d.path)
-			part := &Destination{path: fmt.Sprintf("%s-%d%s", strings.TrimSuffix(d.path, extension), number, extension), log: d.log}
 			if err := part.check(ctx, "-o", nil); err != nil {
 				return "", err
 			}
@@ -31,4 +31,9 @@ func (d *Destination) newSitemap(ctx context.Context, out *sink) (output.RecordW
 		}
 	}
 	return output.NewSitemap(out, opts)
+}
+
+func (d *Destination) partPath(number int) string {
+	extension := filepath.Ext(d.path)
+	return fmt.Sprintf("%s-%d%s", strings.TrimSuffix(d.path, extension), number, extension)
 }

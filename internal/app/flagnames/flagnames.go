@@ -9,7 +9,10 @@ import (
 )
 
 var flags = map[string]string{
+	"Options.AllowActions":       "--allow-action",
 	"Options.AllowPrivate":       "--allow-private",
+	"Options.Archive":            "--archive",
+	"Options.Replay":             "--replay",
 	"Options.Args":               "--browser-arg",
 	"Options.BaseURL":            "--base-url",
 	"Options.Checkpoint":         "--checkpoint",
@@ -19,10 +22,14 @@ var flags = map[string]string{
 	"Options.Download":           "--download",
 	"Options.DownloadDir":        "--download-dir",
 	"Options.Fields":             "--field",
+	"Options.FollowTraps":        "--follow-trap",
 	"Options.Login":              "login",
 	"Options.Markdown":           "--markdown",
 	"Options.MaxDownloadSize":    "--max-download-size",
 	"Options.Without":            "--without",
+	"Options.Each":               "--each",
+	"Options.Paginate":           "--paginate",
+	"Options.Product":            "--product",
 	"Options.Explain":            "--explain",
 	"Options.Explore":            "--explore",
 	"Options.Headful":            "--headful",
@@ -47,6 +54,7 @@ var flags = map[string]string{
 	"Options.SaveHTML":           "--save-html",
 	"Options.Scroll":             "--scroll",
 	"Options.Selector":           "--selector",
+	"Options.AcceptGone":         "--accept-gone",
 	"Options.Since":              "--since",
 	"Options.Sitemap":            "--sitemap",
 	"Options.Strategy":           "--strategy",

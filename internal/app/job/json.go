@@ -7,6 +7,8 @@ import (
 	"regexp"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/yoink-browser/yoink/internal/plainjson"
 )
 
 // userData takes JSON in a string, as the flag does, or the same thing written in YAML.
@@ -95,11 +97,7 @@ func (d *document) writeScalar(out *bytes.Buffer, node *yaml.Node) error {
 }
 
 func writeValue(out *bytes.Buffer, value any) error {
-	encoder := json.NewEncoder(out)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(value); err != nil {
-		return err
-	}
-	out.Truncate(out.Len() - len("\n"))
-	return nil
+	encoded, err := plainjson.Marshal(value)
+	out.Write(encoded)
+	return err
 }

@@ -56,14 +56,11 @@ func (d *document) routes(e entry) (map[string]Route, error) {
 			return nil, err
 		}
 	}
-	if _, ok := routes[DefaultRoute]; ok {
-		return routes, nil
-	}
 	for _, label := range labels {
 		for _, follow := range routes[label.key].Follow {
 			if _, ok := routes[follow.Label]; !ok && follow.Label != "" {
-				return nil, d.errorAt(follow.Line, "the label %q names no route, and there is no %s route%s",
-					follow.Label, DefaultRoute, choices(follow.Label, slices.Sorted(maps.Keys(routes))))
+				return nil, d.errorAt(follow.Line, "the label %q names no route%s",
+					follow.Label, choices(follow.Label, slices.Sorted(maps.Keys(routes))))
 			}
 		}
 	}
@@ -76,6 +73,7 @@ func (d *document) route(label entry) (Route, error) {
 		"follow": into(&route.Follow, d.follows), "fields": into(&route.Fields, d.fields), "steps": into(&route.Steps, d.steps),
 		"wait-for": into(&route.WaitFor, d.selector), "click": into(&route.Click, d.selector),
 		"content": into(&route.Content, d.selector), "without": into(&route.Without, d.selector),
+		"each": into(&route.Each, d.selector), "paginate": into(&route.Paginate, d.boolean), "product": into(&route.Product, d.boolean),
 		"scroll": func(e entry) error {
 			route.Scroll = new(bool)
 			return into(route.Scroll, d.boolean)(e)

@@ -61,16 +61,16 @@ func TestRouteErrors(t *testing.T) {
 		"  a: {steps: [{fill: a, with: '${SECRET}'}]}":          "only those of login",
 		"  a: {}\n  a: {}":                                      `line 3: duplicate key "a"`,
 		"  - a":                                                 "routes takes lines of the form",
-		"  book:\n    follow:\n    - label: boko":               `line 4: the label "boko" names no route, and there is no default route: did you mean "book"?`,
+		"  book:\n    follow:\n    - label: boko":               `line 4: the label "boko" names no route: did you mean "book"?`,
 	} {
 		_, _, err := apply(t, "routes:\n"+text, nil)
 		wantError(t, err, want)
 	}
 }
 
-func TestTheDefaultRouteTakesAnyLabel(t *testing.T) {
-	if _, _, err := apply(t, "routes: {default: {follow: {label: other}}}", nil); err != nil {
-		t.Error(err)
+func TestTheDefaultRouteDoesNotExcuseALabel(t *testing.T) {
+	if _, _, err := apply(t, "routes: {default: {follow: {label: other}}}", nil); err == nil {
+		t.Error("a label with no route was accepted")
 	}
 }
 

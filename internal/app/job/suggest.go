@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hbollon/go-edlib"
 	"github.com/spf13/pflag"
 )
 
@@ -46,34 +47,11 @@ func Closest(written string, names []string) (best string) {
 	written = strings.ToLower(strings.TrimLeft(written, "-"))
 	least := 2 + len(written)/4
 	for _, name := range names {
-		if edits := distance(written, strings.ToLower(name)); edits < least {
+		if edits := edlib.OSADamerauLevenshteinDistance(written, strings.ToLower(name)); edits < least {
 			best, least = name, edits
 		}
 	}
 	return best
-}
-
-// distance counts the insertions, deletions, replacements and swaps of neighbours that turn a into b.
-func distance(a, b string) int {
-	// edits[i][j] is the distance from a[:i] to b[:j].
-	edits := make([][]int, len(a)+1)
-	for i := range edits {
-		edits[i] = make([]int, len(b)+1)
-		for j := range edits[i] {
-			switch {
-			case i == 0 || j == 0:
-				edits[i][j] = i + j
-			case a[i-1] == b[j-1]:
-				edits[i][j] = edits[i-1][j-1]
-			default:
-				edits[i][j] = 1 + min(edits[i-1][j], edits[i][j-1], edits[i-1][j-1])
-				if i > 1 && j > 1 && a[i-1] == b[j-2] && a[i-2] == b[j-1] {
-					edits[i][j] = min(edits[i][j], 1+edits[i-2][j-2])
-				}
-			}
-		}
-	}
-	return edits[len(a)][len(b)]
 }
 
 // respellings returns the keys that are one slip of the finger from key.

@@ -4,11 +4,13 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/yoink-browser/yoink/crawl"
+	"github.com/yoink-browser/yoink/internal/plainjson"
 )
 
 // A column is a path into a record's JSON.
@@ -16,8 +18,6 @@ type column struct {
 	name string
 	path []string
 }
-
-var nestedFields = []string{"data", "metadata", "user_data", "links", "dropped", "file"}
 
 // parseColumns names each column by its path, less "data." where that leaves it distinct.
 func parseColumns(paths []string) (columns []column, err error) {
@@ -38,7 +38,7 @@ func parseColumns(paths []string) (columns []column, err error) {
 		columns = append(columns, column{source, path})
 	}
 	for i, c := range columns {
-		short := strings.TrimPrefix(c.name, "data.")
+		short := strings.TrimPrefix(strings.TrimPrefix(c.name, "data."), "rows.")
 		if short != "-" && !slices.ContainsFunc(columns, func(other column) bool { return strings.EqualFold(other.name, short) }) {
 			columns[i].name = short
 		}
@@ -46,9 +46,9 @@ func parseColumns(paths []string) (columns []column, err error) {
 	return columns, nil
 }
 
-// valuesOf returns a record's value for each column, as JSON has it. It is nil where the record has none.
-func valuesOf(r *crawl.Record, columns []column) ([]any, error) {
-	encoded, err := marshal(withoutNulls(r))
+// asJSON returns a record as JSON has it.
+func asJSON(r *crawl.Record) (map[string]any, error) {
+	encoded, err := plainjson.Marshal(withoutNulls(r))
 	if err != nil {
 		return nil, unwritable(r, err)
 	}
@@ -58,17 +58,20 @@ func valuesOf(r *crawl.Record, columns []column) ([]any, error) {
 	if err := decoder.Decode(&record); err != nil {
 		return nil, unwritable(r, err)
 	}
-	record["incomplete"], record["noindex"] = r.Incomplete, r.NoIndex
-	values := make([]any, len(columns))
-	for i, c := range columns {
-		values[i] = lookUp(record, c.path)
+	for _, field := range recordFields {
+		if field.Type.Kind() == reflect.Bool && record[field.column] == nil {
+			record[field.column] = false
+		}
 	}
-	return values, nil
+	return record, nil
 }
 
 func lookUp(value any, path []string) any {
 	if len(path) == 0 {
 		return value
+	}
+	if path[0] == "" {
+		return lookUp(value, path[1:])
 	}
 	switch parent := value.(type) {
 	case map[string]any:
@@ -89,20 +92,13 @@ func cellText(value any) string {
 	if text, ok := value.(string); ok || value == nil {
 		return text
 	}
-	encoded, _ := marshal(value) // It was decoded from JSON.
+	encoded, _ := plainjson.Marshal(value) // It was decoded from JSON.
 	return string(encoded)
 }
 
-type csvColumns struct {
-	*sheet
-	chosen []column
-}
+type csvLines struct{ *sheet }
 
-func (c csvColumns) Write(r *crawl.Record) error {
-	values, err := valuesOf(r, c.chosen)
-	if err != nil {
-		return err
-	}
+func (c csvLines) writeLine(values []any) error {
 	cells := make([]string, len(values))
 	for i, value := range values {
 		if number, ok := value.(json.Number); ok {

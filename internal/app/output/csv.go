@@ -4,10 +4,9 @@ import (
 	"encoding/csv"
 	"encoding/json"
 	"io"
+	"reflect"
 	"slices"
-	"strconv"
 	"strings"
-	"time"
 	"unicode"
 	"unicode/utf16"
 	"unicode/utf8"
@@ -16,14 +15,7 @@ import (
 	"github.com/yoink-browser/yoink/extract"
 )
 
-var (
-	linkColumns   = []string{"url", "unique_key", "method", "headers", "payload", "label", "user_data", "text", "rel", "source", "dropped"}
-	recordColumns = []string{
-		"url", "final_url", "status_code", "title", "text", "links", "metadata", "depth", "crawled_at", "label",
-		"user_data", "source", "rendered", "error", "data", "html", "incomplete", "dropped", "markdown", "file",
-		"canonical", "noindex", "etag", "last_modified", "read_with", "content_hash", "change",
-	}
-)
+var linkColumns = []string{"url", "unique_key", "method", "headers", "payload", "label", "user_data", "text", "rel", "source", "dropped"}
 
 // A sheet writes rows under a header, which it writes even if no row comes.
 type sheet struct {
@@ -143,43 +135,21 @@ func headerCell(r *extract.Request) (string, error) {
 
 type csvRecords struct{ *sheet }
 
-func newCSVRecords(out io.Writer, columns []column, excel bool) RecordWriter {
-	s := &sheet{out: csv.NewWriter(out), columns: recordColumns}
+func newSheet(out io.Writer, columns []string, excel bool) *sheet {
+	s := &sheet{out: csv.NewWriter(out), columns: columns}
 	if excel {
 		s.excel, s.out.UseCRLF = out, true
 	}
-	if len(columns) == 0 {
-		return csvRecords{s}
-	}
-	s.columns = nil
-	for _, c := range columns {
-		s.columns = append(s.columns, c.name)
-	}
-	return csvColumns{s, columns}
+	return s
 }
 
 func (c csvRecords) Write(r *crawl.Record) error {
-	r = withoutNulls(r)
-	var failure error
-	cell := func(v any, present bool) string {
-		if !present {
-			return ""
+	values, cells := reflect.ValueOf(*withoutNulls(r)), make([]string, len(recordFields))
+	for i, field := range recordFields {
+		var err error
+		if cells[i], err = field.textOf(values.Field(i)); err != nil {
+			return unwritable(r, err)
 		}
-		text, err := marshal(v)
-		if err != nil {
-			failure = err
-		}
-		return string(text)
-	}
-	cells := []string{
-		r.URL, r.FinalURL, strconv.Itoa(r.StatusCode), r.Title, r.Text, cell(r.Links, true), cell(r.Metadata, true),
-		strconv.Itoa(r.Depth), r.CrawledAt.Format(time.RFC3339Nano), r.Label, userDataCell(r.UserData), r.Source, r.Rendered,
-		r.Error, cell(r.Data, len(r.Data) > 0), r.HTML, strconv.FormatBool(r.Incomplete), cell(r.Dropped, len(r.Dropped) > 0),
-		r.Markdown, cell(r.File, r.File != nil),
-		r.Canonical, strconv.FormatBool(r.NoIndex), r.ETag, r.LastModified, r.ReadWith, r.ContentHash, string(r.Change),
-	}
-	if failure != nil {
-		return unwritable(r, failure)
 	}
 	if err := c.row(cells...); err != nil {
 		return err

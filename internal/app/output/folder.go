@@ -28,37 +28,92 @@ type markdownFolder struct {
 	index *os.File
 	spool *scratch.Dir
 	// settled has a hash of each file that was written or confirmed, by its name, and removed for one that is no more.
-	// holders has the file of each final address. Both are nil until the first page.
+	// holders has the file of each final address and of each original. Both are nil until the first page.
 	settled, holders *diskmap.Map
+	// unindexed has the hosts whose start page has noindex, which then says nothing of any one page.
+	unindexed map[string]bool
+	// failed has the files of the pages that have failed for now.
+	failed *diskmap.Map
 	// updates is set if the records have a Change.
-	updates       bool
-	keepFragments bool
+	updates                 bool
+	hasPages, keepFragments bool
 }
 
 // NewMarkdownFolder returns a writer that puts each page in a file of its own, named by package filename, and at Close lists
 // the files in llms.txt. It replaces llms.txt and the files of the same pages, and leaves other files alone.
-// Failed pages and responses that are no pages get no file.
+// Failed pages and responses that are no pages get no file. Nor do pages with noindex, unless their start page has it.
+// Duplicates share one file, which has the best of their addresses.
 //
-// Records with a Change bring the folder up to date. A page that is gone loses its file. One that is unknown,
-// or has no record, keeps its file and its line in llms.txt.
+// A page that has failed keeps its file and its line in llms.txt, and so do those that it may have led to.
+// Records with a Change bring the folder up to date: a page that is gone loses its file, and one that was missed keeps it.
 func NewMarkdownFolder(ctx context.Context, store filestore.Store, keepFragments bool) RecordWriter {
-	return &markdownFolder{ctx: ctx, store: store, keepFragments: keepFragments}
+	return &markdownFolder{ctx: ctx, store: store, keepFragments: keepFragments, unindexed: map[string]bool{}}
 }
 
 func (f *markdownFolder) Write(r *crawl.Record) error {
 	hasFile := r.Error == "" && r.File == nil && (r.Title+r.Text+r.Markdown != "" || len(r.Data) > 0)
-	if !hasFile && r.Change != crawl.ChangeGone {
+	if !hasFile && r.Error == "" && r.Change != crawl.ChangeGone {
 		return nil
 	}
 	if err := f.start(cmp.Or(weburl.Hostname(r.URL), "Pages")); err != nil {
 		return err
 	}
-	switch f.updates = f.updates || r.Change != ""; r.Change {
-	case crawl.ChangeUnknown:
-		return nil
-	case crawl.ChangeGone:
-		return f.remove(filename.ForPage(f.addressOf(r.URL)))
+	host := weburl.Hostname(r.FinalURL)
+	if r.NoIndex && r.Depth == 0 {
+		f.unindexed[host] = true
 	}
+	f.updates = f.updates || r.Change != ""
+	own := filename.ForPage(f.addressOf(r.URL))
+	switch isLeftOut := r.NoIndex && !f.unindexed[host]; {
+	case r.Change == crawl.ChangeMissed && r.DuplicateOf != "":
+		return f.removeCopy(own, r.DuplicateOf)
+	case r.Change == crawl.ChangeGone:
+		return f.remove(own)
+	case r.Change == crawl.ChangeMissed, len(r.LastGood) > 0:
+		return f.restore(r, own)
+	case r.IsNotFound() && r.Change == "":
+		_, err := f.settled.Add(own, []byte(removed))
+		return err
+	case r.Error != "", !r.Worked() && f.has(own):
+		return f.failed.Put(own, []byte{1})
+	case isLeftOut && r.Change == "":
+		return nil
+	case isLeftOut:
+		return f.remove(own)
+	}
+	return f.writePage(r)
+}
+
+// removeCopy removes the file of a duplicate that no link has led to, if this run has dealt with its original.
+func (f *markdownFolder) removeCopy(name, original string) error {
+	state, err := f.settled.Get(filename.ForPage(f.addressOf(original)))
+	if state == nil {
+		return err
+	}
+	if own, err := f.settled.Get(name); own != nil || err != nil {
+		return err
+	}
+	return f.remove(name)
+}
+
+// restore writes a page's last good record, if the folder has no file for it, as in an export to a new one.
+func (f *markdownFolder) restore(r *crawl.Record, name string) error {
+	good := LastGood(r)
+	if good == nil || good.Markdown == "" || good.NoIndex && !f.unindexed[weburl.Hostname(good.FinalURL)] || f.has(indexName) || f.has(name) {
+		return nil
+	}
+	return f.writePage(good)
+}
+
+func (f *markdownFolder) has(name string) bool {
+	file, err := f.store.Open(f.ctx, name)
+	if err == nil {
+		_ = file.Close() // it was only opened
+	}
+	return err == nil
+}
+
+func (f *markdownFolder) writePage(r *crawl.Record) error {
 	r, name, err := f.place(r)
 	if name == "" || err != nil {
 		return err
@@ -74,6 +129,7 @@ func (f *markdownFolder) Write(r *crawl.Record) error {
 	if description := r.Metadata["description"]; description != "" {
 		entry += ": " + inlineMarkdown(description)
 	}
+	f.hasPages = true
 	_, err = f.index.WriteString(entry + "\n")
 	return err
 }
@@ -96,7 +152,7 @@ func (f *markdownFolder) start(site string) (err error) {
 	if f.spool, err = scratch.New(); err != nil {
 		return err
 	}
-	for _, table := range []**diskmap.Map{&f.settled, &f.holders} {
+	for _, table := range []**diskmap.Map{&f.settled, &f.holders, &f.failed} {
 		if *table, err = diskmap.New(); err != nil {
 			return err
 		}
@@ -109,7 +165,7 @@ func (f *markdownFolder) start(site string) (err error) {
 }
 
 func (f *markdownFolder) Close() error {
-	for _, table := range []*diskmap.Map{f.settled, f.holders} {
+	for _, table := range []*diskmap.Map{f.settled, f.holders, f.failed} {
 		if table != nil {
 			defer table.Close()
 		}
@@ -121,6 +177,9 @@ func (f *markdownFolder) Close() error {
 		return nil
 	}
 	defer f.index.Close()
+	if !f.hasPages && !f.updates {
+		return nil
+	}
 	return f.writeIndex()
 }
 

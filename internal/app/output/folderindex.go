@@ -28,7 +28,7 @@ func (f *markdownFolder) writeIndex() error {
 		state, err := f.settled.Get(name)
 		return string(state) != removed, err
 	})
-	if err == nil && f.updates {
+	if err == nil && (f.updates || f.listedAFailedPage()) {
 		err = f.copyOldEntries(out)
 	}
 	if err := cmp.Or(err, out.Flush()); err != nil {
@@ -38,6 +38,19 @@ func (f *markdownFolder) writeIndex() error {
 		return err
 	}
 	return f.store.Put(f.ctx, indexName, file)
+}
+
+// listedAFailedPage reports whether the last index has a page that has now failed, and whose links were therefore not followed.
+func (f *markdownFolder) listedAFailedPage() bool {
+	if isEmpty(f.failed) {
+		return false
+	}
+	for page := range Listed(FolderFormat, func(int) (io.ReadCloser, error) { return f.store.Open(f.ctx, indexName) }) {
+		if failed, _ := f.failed.Get(page.Name); failed != nil { // a fault shows in the map's next use
+			return true
+		}
+	}
+	return false
 }
 
 func (f *markdownFolder) copyOldEntries(out io.Writer) error {

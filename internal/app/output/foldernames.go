@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"fmt"
+	"strings"
 
 	"github.com/yoink-browser/yoink/crawl"
 	"github.com/yoink-browser/yoink/extract"
+	"github.com/yoink-browser/yoink/internal/plainjson"
 	"github.com/yoink-browser/yoink/internal/web/filename"
 	"github.com/yoink-browser/yoink/internal/web/weburl"
 )
@@ -25,7 +27,7 @@ func (f *markdownFolder) addressOf(url string) string {
 func (f *markdownFolder) place(r *crawl.Record) (*crawl.Record, string, error) {
 	shown := *r
 	shown.URL, shown.FinalURL = f.addressOf(r.URL), f.addressOf(r.FinalURL)
-	data, _ := marshal(r.Data) // a fault shows when the page is written
+	data, _ := plainjson.Marshal(r.Values()) // a fault shows when the page is written
 	hash := fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q %q %s", r.Title, cmp.Or(r.Markdown, r.Text), data)))
 	name := filename.ForPage(shown.URL)
 	taken, err := f.settled.Get(name)
@@ -39,7 +41,12 @@ func (f *markdownFolder) place(r *crawl.Record) (*crawl.Record, string, error) {
 			name = filename.ForPage(r.URL + "#" + hash)
 		}
 	}
-	if isHolder, err := f.claim(filename.ForPage(cmp.Or(shown.FinalURL, shown.URL)), hash, name); !isHolder || err != nil {
+	if r.DuplicateOf == "" {
+		if isHolder, err := f.claim(filename.ForPage(cmp.Or(shown.FinalURL, shown.URL)), hash, name); !isHolder || err != nil {
+			return nil, "", err
+		}
+	}
+	if isBest, err := f.claimAmongDuplicates(r, name); !isBest || err != nil {
 		return nil, "", err
 	}
 	return &shown, name, f.settled.Put(name, []byte(hash))
@@ -60,6 +67,22 @@ func (f *markdownFolder) claim(own, hash, name string) (isHolder bool, err error
 		return false, f.remove(name)
 	}
 	return true, cmp.Or(err, f.holders.Put(key, []byte(name)))
+}
+
+// claimAmongDuplicates leaves one file for a page and its duplicates, whatever their order.
+func (f *markdownFolder) claimAmongDuplicates(r *crawl.Record, name string) (isBest bool, err error) {
+	key, order := "original "+r.Original(), r.AddressOrder()
+	stored, err := f.holders.Get(key)
+	switch holder, holdersOrder, _ := strings.Cut(string(stored), "\n"); {
+	case err != nil:
+		return false, err
+	case r.DuplicateOf == "" || holder == "" || holder == name:
+	case order < holdersOrder:
+		err = f.remove(holder)
+	default:
+		return false, f.remove(name)
+	}
+	return true, cmp.Or(err, f.holders.Put(key, []byte(name+"\n"+order)))
 }
 
 func (f *markdownFolder) remove(name string) error {

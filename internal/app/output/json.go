@@ -1,13 +1,12 @@
 package output
 
 import (
-	"bytes"
-	"encoding/json"
 	"fmt"
 	"io"
 
 	"github.com/yoink-browser/yoink/crawl"
 	"github.com/yoink-browser/yoink/extract"
+	"github.com/yoink-browser/yoink/internal/plainjson"
 	"github.com/yoink-browser/yoink/internal/web/weburl"
 )
 
@@ -55,7 +54,7 @@ func (j jsonLinks) Write(r *extract.Request, dropped string) error {
 		return fmt.Errorf("writing a link as JSON: %w", err)
 	}
 	if dropped != "" {
-		reason, err := marshal(dropped)
+		reason, err := plainjson.Marshal(dropped)
 		if err != nil {
 			return err
 		}
@@ -67,7 +66,7 @@ func (j jsonLinks) Write(r *extract.Request, dropped string) error {
 type jsonRecords struct{ *jsonStream }
 
 func (j jsonRecords) Write(r *crawl.Record) error {
-	object, err := marshal(withoutNulls(r))
+	object, err := plainjson.Marshal(withoutNulls(r))
 	if err != nil {
 		return unwritable(r, err)
 	}
@@ -87,17 +86,6 @@ func withoutNulls(r *crawl.Record) *crawl.Record {
 		filled.UserData = nil
 	}
 	return &filled
-}
-
-// marshal is json.Marshal without the escaping of &, < and >.
-func marshal(v any) ([]byte, error) {
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(v); err != nil {
-		return nil, err
-	}
-	return bytes.TrimSuffix(out.Bytes(), []byte("\n")), nil
 }
 
 func unwritable(r *crawl.Record, err error) error {

@@ -149,8 +149,8 @@ func TestLinkWritersReportWriteErrors(t *testing.T) {
 func TestUnknownFormatListsTheChoices(t *testing.T) {
 	_, err := NewLinkWriter(io.Discard, "xml", false)
 	same(t, fmt.Sprint(err), `"xml" is not a format: choose from jsonl, json, csv, urls, table`)
-	_, err = NewRecordWriter(io.Discard, "table")
-	same(t, fmt.Sprint(err), `"table" is not a format: choose from jsonl, json, csv, parquet, text, urls, markdown, sitemap`)
+	_, err = NewRecordWriter(io.Discard, "xml")
+	same(t, fmt.Sprint(err), `"xml" is not a format: choose from jsonl, json, csv, parquet, text, urls, markdown, sitemap`)
 }
 
 func BenchmarkWrite100000Links(b *testing.B) {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/yoink-browser/yoink/crawl"
+	"github.com/yoink-browser/yoink/internal/plainjson"
 )
 
 // markdownRecords writes pages one after another, each under its front matter.
@@ -49,8 +50,8 @@ func markdownPage(r *crawl.Record) (string, error) {
 	if r.Incomplete {
 		page.WriteString("incomplete: true\n")
 	}
-	if len(r.Data) > 0 {
-		data, err := marshal(r.Data)
+	if len(r.Values()) > 0 {
+		data, err := plainjson.Marshal(r.Values())
 		if err != nil {
 			return "", unwritable(r, err)
 		}

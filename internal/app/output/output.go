@@ -62,6 +62,8 @@ func NewRecordWriter(w io.Writer, format string) (RecordWriter, error) {
 type Layout struct {
 	// Columns replaces the columns of CSV and Parquet. Each is a field of the record, or a path into one, such as data.price.
 	Columns []string
+	// RowOrder has the columns of the rows that come first.
+	RowOrder []string
 	// Excel writes CSV with a byte order mark, CRLF, and no cell longer than Excel holds.
 	Excel bool
 }
@@ -69,6 +71,7 @@ type Layout struct {
 // Validate returns the error that NewRecordWriter would give.
 func (l Layout) Validate(format string) error {
 	switch {
+	case format == TableFormat:
 	case !slices.Contains(RecordFormats, format):
 		return unknownFormat(format, RecordFormats)
 	case l.Excel && format != "csv":
@@ -90,12 +93,15 @@ func (l Layout) NewRecordWriter(w io.Writer, format string) (RecordWriter, error
 	if err != nil {
 		return nil, err
 	}
+	if len(columns) > 0 {
+		return l.newLines(w, format, columns), nil
+	}
 	records := &flushedRecords{out: bufio.NewWriterSize(w, bufferSize)}
 	switch format {
 	case "jsonl", "json":
 		records.format = jsonRecords{newJSONStream(records.out, format == "json")}
 	case "csv":
-		records.format = newCSVRecords(records.out, columns, l.Excel)
+		records.format = csvRecords{newSheet(records.out, recordColumns, l.Excel)}
 	case "markdown":
 		records.format = &markdownRecords{out: records.out}
 	case "sitemap":
@@ -105,9 +111,6 @@ func (l Layout) NewRecordWriter(w io.Writer, format string) (RecordWriter, error
 	case "urls":
 		records.format = urlRecords{records.out}
 	case "parquet":
-		if len(columns) > 0 {
-			return &parquetColumns{out: w, columns: columns, kinds: make([]kind, len(columns))}, nil
-		}
 		return newParquetRecords(w), nil
 	}
 	return records, nil

@@ -1,9 +1,10 @@
 package output
 
 import (
+	"cmp"
 	"io"
+	"reflect"
 	"strings"
-	"time"
 
 	"github.com/parquet-go/parquet-go"
 
@@ -16,72 +17,69 @@ const (
 	rowGroupBytes = 32 << 20
 )
 
-// An optional column is null where the value is empty.
-type parquetRow struct {
-	URL          string            `parquet:"url"`
-	FinalURL     string            `parquet:"final_url"`
-	StatusCode   int32             `parquet:"status_code"`
-	Title        string            `parquet:"title"`
-	Text         string            `parquet:"text"`
-	Links        []string          `parquet:"links,list"`
-	Metadata     map[string]string `parquet:"metadata"`
-	Depth        int32             `parquet:"depth"`
-	CrawledAt    time.Time         `parquet:"crawled_at,timestamp(microsecond)"`
-	Label        string            `parquet:"label,dict"`
-	UserData     string            `parquet:"user_data,optional,json"`
-	Source       string            `parquet:"source"`
-	Rendered     string            `parquet:"rendered,dict"`
-	Error        string            `parquet:"error,optional"`
-	Data         string            `parquet:"data,optional,json"`
-	HTML         string            `parquet:"html,optional"`
-	Incomplete   bool              `parquet:"incomplete"`
-	Dropped      []parquetDrop     `parquet:"dropped,list"`
-	Markdown     string            `parquet:"markdown,optional"`
-	File         *parquetFile      `parquet:"file,optional"`
-	Canonical    string            `parquet:"canonical,optional"`
-	NoIndex      bool              `parquet:"noindex"`
-	ETag         string            `parquet:"etag,optional"`
-	LastModified string            `parquet:"last_modified,optional"`
-	ReadWith     string            `parquet:"read_with,optional"`
-	ContentHash  string            `parquet:"content_hash,optional"`
-	Change       string            `parquet:"change,optional"`
+var parquetRow = parquetTypeOf(reflect.TypeFor[crawl.Record]())
+
+// parquetTypeOf returns the type in which the library takes a record or one of its parts.
+func parquetTypeOf(t reflect.Type) reflect.Type {
+	switch {
+	case t == jsonType || t == dataType:
+		return reflect.TypeFor[string]()
+	case t.Kind() == reflect.Int:
+		return reflect.TypeFor[int32]()
+	case t.Kind() == reflect.Pointer:
+		return reflect.PointerTo(parquetTypeOf(t.Elem()))
+	case t.Kind() == reflect.Slice:
+		return reflect.SliceOf(parquetTypeOf(t.Elem()))
+	case t.Kind() != reflect.Struct || t == timeType:
+		return t
+	}
+	var fields []reflect.StructField
+	for _, field := range fieldsOf(t) {
+		tag := reflect.StructTag(`parquet:"` + field.column + parquetOptions(field) + `"`)
+		fields = append(fields, reflect.StructField{Name: field.Name, Type: parquetTypeOf(field.Type), Tag: tag})
+	}
+	return reflect.StructOf(fields)
 }
 
-type parquetFile struct {
-	Path   string `parquet:"path"`
-	Size   int64  `parquet:"size"`
-	SHA256 string `parquet:"sha256"`
-	Type   string `parquet:"type,dict"`
-}
-
-type parquetDrop struct {
-	URL    string `parquet:"url"`
-	Reason string `parquet:"reason,dict"`
+// parquetOptions makes a column null where JSON leaves its value out.
+func parquetOptions(field recordField) string {
+	switch {
+	case field.Type == jsonType || field.Type == dataType:
+		return ",optional,json"
+	case field.Type == timeType:
+		return ",timestamp(microsecond)"
+	case field.Type.Kind() == reflect.Slice:
+		return ",list"
+	case field.optional && field.Type.Kind() != reflect.Bool:
+		return ",optional"
+	}
+	return ""
 }
 
 type parquetRecords struct {
-	out *parquet.GenericWriter[parquetRow]
+	out *parquet.GenericWriter[any]
 	// rows and bytes measure the open row group.
 	rows, bytes int
 }
 
 func newParquetRecords(w io.Writer) *parquetRecords {
-	return &parquetRecords{out: parquet.NewGenericWriter[parquetRow](w,
+	return &parquetRecords{out: parquet.NewGenericWriter[any](w,
+		parquet.SchemaOf(reflect.New(parquetRow).Interface()),
 		parquet.Compression(&parquet.Zstd),
 		// Not every reader knows the library's default for strings.
 		parquet.DefaultEncodingFor(parquet.ByteArray, &parquet.Plain),
 		// Bounds hold whole values, and stay in memory until the footer is written.
 		parquet.SkipPageBounds("text"), parquet.SkipPageBounds("html"), parquet.SkipPageBounds("data"),
-		parquet.SkipPageBounds("markdown"),
+		parquet.SkipPageBounds("markdown"), parquet.SkipPageBounds("diff"), parquet.SkipPageBounds("last_good"),
 	)}
 }
 
 func (p *parquetRecords) Write(r *crawl.Record) error {
-	row, err := p.convert(r)
-	if err != nil {
+	row := reflect.New(parquetRow)
+	if err := p.convert(row.Elem(), reflect.ValueOf(*r)); err != nil {
 		return unwritable(r, err)
 	}
-	if _, err := p.out.Write([]parquetRow{row}); err != nil {
+	if _, err := p.out.Write([]any{row.Interface()}); err != nil {
 		return err
 	}
 	if p.rows++; p.rows < rowGroupRows && p.bytes < rowGroupBytes {
@@ -93,33 +91,39 @@ func (p *parquetRecords) Write(r *crawl.Record) error {
 
 func (p *parquetRecords) Close() error { return p.out.Close() }
 
-func (p *parquetRecords) convert(r *crawl.Record) (parquetRow, error) {
-	row := parquetRow{
-		URL: p.text(r.URL), FinalURL: p.text(r.FinalURL), StatusCode: int32(r.StatusCode), Title: p.text(r.Title),
-		Text: p.text(r.Text), Metadata: map[string]string{}, Depth: int32(r.Depth), CrawledAt: r.CrawledAt,
-		Label: p.text(r.Label), UserData: p.text(userDataCell(r.UserData)), Source: p.text(r.Source),
-		Rendered: p.text(r.Rendered), Error: p.text(r.Error), HTML: p.text(r.HTML), Incomplete: r.Incomplete,
-		Markdown: p.text(r.Markdown), Canonical: p.text(r.Canonical), NoIndex: r.NoIndex, ETag: p.text(r.ETag), LastModified: p.text(r.LastModified),
-		ReadWith: p.text(r.ReadWith), ContentHash: p.text(r.ContentHash), Change: p.text(string(r.Change)),
+// convert copies a value into one of its parquetTypeOf.
+func (p *parquetRecords) convert(into, from reflect.Value) (err error) {
+	switch t := from.Type(); {
+	case t == jsonType || t == dataType:
+		var text string
+		text, err = recordField{StructField: reflect.StructField{Type: t}, optional: true}.textOf(from)
+		into.SetString(p.text(text))
+	case t.Kind() == reflect.String:
+		into.SetString(p.text(from.String()))
+	case t.Kind() == reflect.Map:
+		texts := map[string]string{}
+		for name, value := range from.Seq2() {
+			texts[p.text(name.String())] = p.text(value.String())
+		}
+		into.Set(reflect.ValueOf(texts))
+	case t.Kind() == reflect.Slice:
+		into.Set(reflect.MakeSlice(into.Type(), from.Len(), from.Len()))
+		for i := range from.Len() {
+			err = cmp.Or(err, p.convert(into.Index(i), from.Index(i)))
+		}
+	case t.Kind() == reflect.Pointer:
+		if !from.IsNil() {
+			into.Set(reflect.New(into.Type().Elem()))
+			err = p.convert(into.Elem(), from.Elem())
+		}
+	case t.Kind() == reflect.Struct && t != timeType:
+		for i := range t.NumField() {
+			err = cmp.Or(err, p.convert(into.Field(i), from.Field(i)))
+		}
+	default:
+		into.Set(from.Convert(into.Type()))
 	}
-	if f := r.File; f != nil {
-		row.File = &parquetFile{p.text(f.Path), f.Size, p.text(f.SHA256), p.text(f.Type)}
-	}
-	for _, link := range r.Links {
-		row.Links = append(row.Links, p.text(link))
-	}
-	for name, value := range r.Metadata {
-		row.Metadata[p.text(name)] = p.text(value)
-	}
-	for _, link := range r.Dropped {
-		row.Dropped = append(row.Dropped, parquetDrop{p.text(link.URL), p.text(link.Reason)})
-	}
-	if len(r.Data) == 0 {
-		return row, nil
-	}
-	data, err := marshal(r.Data)
-	row.Data = p.text(string(data))
-	return row, err
+	return err
 }
 
 // text counts a value toward the row group, and repairs it: readers refuse a whole file for one byte that is not UTF-8.

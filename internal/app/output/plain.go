@@ -7,6 +7,7 @@ import (
 
 	"github.com/yoink-browser/yoink/crawl"
 	"github.com/yoink-browser/yoink/extract"
+	"github.com/yoink-browser/yoink/internal/plainjson"
 )
 
 type urlLinks struct{ out io.Writer }
@@ -51,8 +52,8 @@ func (t textRecords) Write(r *crawl.Record) error {
 	field("Label", r.Label)
 	field("Change", string(r.Change))
 	field("Error", r.Error)
-	if len(r.Data) > 0 {
-		data, err := marshal(r.Data)
+	if len(r.Values()) > 0 {
+		data, err := plainjson.Marshal(r.Values())
 		if err != nil {
 			return unwritable(r, err)
 		}

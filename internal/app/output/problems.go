@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/yoink-browser/yoink/internal/plainjson"
 	"github.com/yoink-browser/yoink/internal/web/weburl"
 	"github.com/yoink-browser/yoink/linkcheck"
 )
@@ -18,7 +19,7 @@ import (
 // ProblemFormats are the names that WriteProblems takes.
 var ProblemFormats = []string{"jsonl", "json", "csv", "table", "junit"}
 
-// WriteProblems writes a check's problems. JUnit also has the unverified links, as skipped tests.
+// WriteProblems writes a check's problems. JUnit also has the unverified and unchecked links, as skipped tests.
 func WriteProblems(w io.Writer, format string, report *linkcheck.Report) error {
 	out := bufio.NewWriterSize(w, bufferSize)
 	switch format {
@@ -37,7 +38,7 @@ func WriteProblems(w io.Writer, format string, report *linkcheck.Report) error {
 
 func writeProblemsJSON(stream *jsonStream, problems []linkcheck.Problem) error {
 	for _, problem := range problems {
-		object, err := marshal(problem)
+		object, err := plainjson.Marshal(problem)
 		if err == nil {
 			err = stream.write(object)
 		}
@@ -51,7 +52,7 @@ func writeProblemsJSON(stream *jsonStream, problems []linkcheck.Problem) error {
 func writeProblemsCSV(out io.Writer, problems []linkcheck.Problem) error {
 	s := &sheet{out: csv.NewWriter(out), columns: []string{"url", "problem", "status_code", "sources", "detail"}}
 	for _, problem := range problems {
-		sources, err := marshal(problem.Sources)
+		sources, err := plainjson.Marshal(problem.Sources)
 		if err == nil {
 			err = s.row(problem.URL, string(problem.Kind), strconv.Itoa(problem.StatusCode), string(sources), problem.Detail)
 		}
@@ -111,13 +112,13 @@ type junitOutcome struct {
 
 func writeJUnit(out io.Writer, report *linkcheck.Report) error {
 	// Some CI servers fail a report that has no test, so the crawl is one.
-	suite := junitSuite{Name: "yoink-browser check", Failures: len(report.Problems), Skipped: len(report.Unverified), Cases: []junitCase{{Name: "crawl", Class: "links"}}}
-	for _, problem := range slices.Concat(report.Problems, report.Unverified) {
+	suite := junitSuite{Name: "yoink-browser check", Failures: len(report.Problems), Cases: []junitCase{{Name: "crawl", Class: "links"}}}
+	suite.Skipped = len(report.Unverified) + len(report.Unchecked)
+	for _, problem := range slices.Concat(report.Problems, report.Unverified, report.Unchecked) {
 		test, outcome := junitCase{Name: weburl.Mask(problem.URL), Class: "links"}, &junitOutcome{Message: problem.Detail}
-		if len(problem.Sources) > 0 {
-			outcome.Text = weburl.Mask("On " + strings.Join(problem.Sources, "\nOn "))
-		}
-		if problem.Kind == linkcheck.Unverified {
+		// GitLab shows the text, and not the message.
+		outcome.Text = weburl.Mask(strings.Join(append([]string{problem.Detail}, problem.Sources...), "\nOn "))
+		if problem.Kind == linkcheck.Unverified || problem.Kind == linkcheck.Unchecked {
 			test.Skipped = outcome
 		} else {
 			test.Failure, outcome.Type = outcome, string(problem.Kind)

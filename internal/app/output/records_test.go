@@ -53,7 +53,7 @@ func TestRecordsAsCSV(t *testing.T) {
 	check(t, err)
 	same(t, strings.Join(rows[1], "|"), `https://e.test/a?b&c|https://e.test/b|404|'=Café|one <two>|["https://e.test/1","https://e.test/2"]|`+
 		`{"author":"Ann"}|2|2025-03-04T05:06:07.123456Z|product|{"id":9007199254740993}|https://e.test/|load|not found|`+
-		`{"n":9007199254740993}|<p>|true|[{"url":"mailto:a","reason":"scheme"}]||||false|||||`)
+		`{"n":9007199254740993}|<p>|true|[{"url":"mailto:a","reason":"scheme"}]||||false|||||||||||`)
 	same(t, writeRecords(t, "csv"), strings.Join(rows[0], ",")+"\n")
 }
 
@@ -68,7 +68,7 @@ func TestEveryFieldHasAColumn(t *testing.T) {
 	}
 	want := strings.Join(names(reflect.TypeFor[crawl.Record](), "json"), " ")
 	same(t, strings.Join(recordColumns, " "), want)
-	same(t, strings.Join(names(reflect.TypeFor[parquetRow](), "parquet"), " "), want)
+	same(t, strings.Join(names(parquetRow, "parquet"), " "), want)
 }
 
 func TestRecordsAsTextAndURLs(t *testing.T) {
@@ -97,6 +97,7 @@ func TestAFullDiskShowsOnTheWrite(t *testing.T) {
 		w, err := NewRecordWriter(fullDisk{}, format)
 		check(t, err)
 		if err = w.Write(full); format == "parquet" || format == "sitemap" {
+			check(t, w.Write(&crawl.Record{URL: "https://a.test/", FinalURL: "https://a.test/", StatusCode: 200, Title: "A"}))
 			err = w.Close()
 		}
 		if !errors.Is(err, errFull) {

@@ -3,6 +3,7 @@ package output
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"encoding/xml"
 	"errors"
 	"fmt"
@@ -32,6 +33,8 @@ const sitemapStart = xml.Header + "<%s xmlns=\"http://www.sitemaps.org/schemas/s
 type SitemapOptions struct {
 	// WritePart writes a numbered file beside the sitemap, from 1, and returns its name. Without it, a sitemap that needs parts is an error.
 	WritePart func(number int, write func(io.Writer) error) (name string, err error)
+	// Old, unless it is nil, opens the sitemap that this one replaces. A page that has failed keeps its place in it.
+	Old Opener
 	// Warn, unless it is nil, is told why the sitemap may be shorter than expected.
 	Warn func(message string)
 }
@@ -39,12 +42,17 @@ type SitemapOptions struct {
 type sitemapRecords struct {
 	out io.Writer
 	SitemapOptions
-	// entries has each page's element, by its URL.
-	entries *diskmap.Map
+	// best has a listing for each original. At Close, entries gets each one's element, by its URL.
+	best, entries *diskmap.Map
+	// answered has whether each address has failed for now, by its key. hasFailed is set if any has.
+	answered  *diskmap.Map
+	hasFailed bool
 	// partSizes has the number of entries of each file, and lastBytes the size of the last.
 	partSizes []int
 	lastBytes int
-	// folder is the longest that all URLs of the first origin are in, which is where the protocol wants their sitemap.
+	// origins has what decides the one origin that a sitemap may hold.
+	origins map[string]originShare
+	// folder is the longest that all URLs are in, which is where the protocol wants their sitemap.
 	folder string
 	// elsewhere counts the pages whose canonical address is on another origin.
 	elsewhere int
@@ -53,8 +61,23 @@ type sitemapRecords struct {
 // NewSitemap returns a writer that lists the final, canonical, indexable pages, each once. It writes at Close.
 // Past the protocol's limits, it writes an index of parts.
 func NewSitemap(out io.Writer, opts SitemapOptions) (RecordWriter, error) {
-	entries, err := diskmap.New()
-	return &sitemapRecords{out: out, SitemapOptions: opts, entries: entries, partSizes: []int{0}}, err
+	s := &sitemapRecords{out: out, SitemapOptions: opts, partSizes: []int{0}, origins: map[string]originShare{}}
+	for _, table := range []**diskmap.Map{&s.best, &s.entries, &s.answered} {
+		var err error
+		if *table, err = diskmap.New(); err != nil {
+			s.removeTables()
+			return nil, err
+		}
+	}
+	return s, nil
+}
+
+func (s *sitemapRecords) removeTables() {
+	for _, table := range []*diskmap.Map{s.best, s.entries, s.answered} {
+		if table != nil {
+			table.Close()
+		}
+	}
 }
 
 // indexedURL returns the address under which a search engine knows a page: with no fragment, login or tracking parameter.
@@ -68,6 +91,12 @@ func indexedURL(href string) (address, key string) {
 }
 
 func (s *sitemapRecords) Write(r *crawl.Record) error {
+	if err := s.noteAnswer(r); err != nil {
+		return err
+	}
+	if r = LastGood(r); r == nil || r.Change == crawl.ChangeMissed && r.DuplicateOf != "" {
+		return nil
+	}
 	if r.Error != "" || r.StatusCode != http.StatusOK || r.NoIndex || r.File != nil || r.Title+r.Text == "" && len(r.Links) == 0 || !weburl.IsHTTP(r.FinalURL) {
 		return nil
 	}
@@ -81,15 +110,53 @@ func (s *sitemapRecords) Write(r *crawl.Record) error {
 			return nil
 		}
 	}
+	address = asURI(address)
 	if len(address) > sitemapURLLen {
 		return nil
 	}
+	share := s.origins[weburl.Origin(address)]
+	s.origins[weburl.Origin(address)] = originShare{share.hasStart || r.Depth == 0, share.pages + 1}
 	entry := "  <url><loc>" + escapeXML(address) + "</loc>"
 	// The date of an app's shell says nothing of its pages.
 	if modified, err := http.ParseTime(r.LastModified); err == nil && r.Rendered == "http" {
 		entry += "<lastmod>" + modified.UTC().Format(time.RFC3339) + "</lastmod>"
 	}
-	entry += "</url>\n"
+	// A listing is its record's AddressOrder, key, address and element, each on a line.
+	listing := strings.Join([]string{r.AddressOrder(), key, address, entry + "</url>\n"}, "\n")
+	switch rival, err := s.best.Get(r.Original()); {
+	case err != nil:
+		return err
+	case rival == nil || r.DuplicateOf != "" && listing < string(rival):
+		return s.best.Put(r.Original(), []byte(listing))
+	case r.DuplicateOf == "":
+		// One URL can lead to several pages, as with different payloads.
+		return s.best.Put(r.URL+" "+key, []byte(listing))
+	}
+	return nil
+}
+
+// listBest adds the best listing of each page to the entries.
+func (s *sitemapRecords) listBest() error {
+	origin, others := mainOrigin(s.origins), 0
+	for original, err := range s.best.Keys() {
+		listing, getErr := s.best.Get(original)
+		if err := errors.Join(err, getErr); err != nil {
+			return err
+		}
+		parts := strings.SplitN(string(listing), "\n", 4)
+		if weburl.Origin(parts[2]) != origin {
+			others++
+		} else if err := s.add(parts[1], parts[2], parts[3]); err != nil {
+			return err
+		}
+	}
+	if others > 0 && s.Warn != nil {
+		s.Warn(fmt.Sprintf("a sitemap holds one host, so it leaves out the pages that are not at %s, %d in all", origin, others))
+	}
+	return nil
+}
+
+func (s *sitemapRecords) add(key, address, entry string) error {
 	if isNew, err := s.entries.Add(key, []byte(entry)); !isNew {
 		return err
 	}
@@ -107,15 +174,21 @@ func (s *sitemapRecords) narrowFolder(address string) {
 	if s.folder == "" {
 		s.folder = address[:strings.LastIndex(address, "/")+1]
 	}
-	for weburl.Origin(address) == weburl.Origin(s.folder) && !strings.HasPrefix(address, s.folder) && len(weburl.Split(s.folder).Path) > 1 {
+	for !strings.HasPrefix(address, s.folder) && len(weburl.Split(s.folder).Path) > 1 {
 		s.folder = s.folder[:strings.LastIndex(s.folder[:len(s.folder)-1], "/")+1]
 	}
 }
 
 func (s *sitemapRecords) Close() error {
-	defer s.entries.Close()
+	defer s.removeTables()
+	if err := cmp.Or(s.listBest(), s.listOld()); err != nil {
+		return err
+	}
 	if s.elsewhere > 0 && s.Warn != nil {
 		s.Warn(fmt.Sprintf("the sitemap leaves out the pages whose canonical address is on another site, %d in all: for a folder, --base-url says where it is published", s.elsewhere))
+	}
+	if s.partSizes[0] == 0 {
+		return errors.New("there is no page to list, and a sitemap needs one")
 	}
 	next, stop := iter.Pull2(s.entries.Keys())
 	defer stop()

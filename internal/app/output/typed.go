@@ -13,8 +13,6 @@ import (
 	"time"
 
 	"github.com/parquet-go/parquet-go"
-
-	"github.com/yoink-browser/yoink/crawl"
 )
 
 // A kind is the type of a Parquet column.
@@ -62,11 +60,7 @@ type parquetColumns struct {
 	spool   *os.File
 }
 
-func (p *parquetColumns) Write(r *crawl.Record) error {
-	values, err := valuesOf(r, p.columns)
-	if err != nil {
-		return err
-	}
+func (p *parquetColumns) writeLine(values []any) (err error) {
 	for i, value := range values {
 		if k := kindOf(value); p.kinds[i] == kindUnknown {
 			p.kinds[i] = k

@@ -24,7 +24,7 @@ var reasonMeanings = map[string]string{
 	"extension": "In --skip-extensions", "include": "Matches no --include", "exclude": "Matches an --exclude",
 	"filter": "Refused by a custom filter", "duplicate": "Already found", "limit": "Over a limit",
 	"robots": "Disallowed by robots.txt", "depth": "Deeper than --depth", "private": "Leads to a private address",
-	"logout": "Would log out", "trap": "Looks like an endless URL",
+	"action": "May change something", "logout": "Would log out", "trap": "Looks like an endless URL",
 }
 
 // A view is what report.html shows.
@@ -39,7 +39,9 @@ type view struct {
 	Failures                                  []*failure
 	Site                                      *node
 	Reasons                                   []reason
-	NoDropsNote                               string
+	// Changes is nil for a crawl that was compared with none.
+	Changes     *changeLists
+	NoDropsNote string
 }
 
 type reason struct {
@@ -60,6 +62,9 @@ func (s *Stats) WriteHTML(w io.Writer) error {
 		Start: s.start, Period: s.period(),
 		Pages: s.pages, Failed: s.failed, Incomplete: s.incomplete, Links: s.links, Dropped: s.dropped.total,
 		Sections: s.sections(), Failures: s.failures.list, Site: &s.site.root, NoDropsNote: s.noDropsNote(),
+	}
+	if s.changes.total > 0 {
+		v.Changes = &s.changed
 	}
 	for _, r := range s.dropped.rows(byCount) {
 		v.Reasons = append(v.Reasons, reason{r, reasonMeanings[r.Name], s.dropExamples[r.Name]})

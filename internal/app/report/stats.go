@@ -29,6 +29,7 @@ type Stats struct {
 	droppedCounted bool
 	dropExamples   map[string][]address
 
+	changed  changeLists
 	site     tree
 	failures failures
 }
@@ -65,15 +66,19 @@ func status(r *crawl.Record) string {
 var urlInError = regexp.MustCompile(`https?://[^\s"]*[^\s":,;)]`)
 
 func (s *Stats) add(r *crawl.Record) {
+	if r.Change != "" {
+		s.changes.add(string(r.Change), 1)
+		s.changed.add(r)
+	}
+	if r.Change == crawl.ChangeMissed {
+		return
+	}
 	s.pages++
 	s.links += len(r.Links)
 	s.statuses.add(status(r), 1)
 	s.depths.add(strconv.Itoa(r.Depth), 1)
 	s.labels.add(cmp.Or(r.Label, "(none)"), 1)
 	s.rendered.add(cmp.Or(r.Rendered, "(not read)"), 1)
-	if r.Change != "" {
-		s.changes.add(string(r.Change), 1)
-	}
 	if r.Error != "" {
 		s.errors.add(urlInError.ReplaceAllString(r.Error, "(URL)"), 1)
 	}

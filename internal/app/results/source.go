@@ -33,7 +33,7 @@ type Source struct {
 func Open(ctx context.Context, location, name string) (_ *Source, err error) {
 	s := &Source{location: location, removeCopy: func() {}}
 	if IsDatabaseURL(location) {
-		s.checkpoint, err = crawl.OpenNamedCheckpoint(ctx, location, name)
+		s.checkpoint, err = crawl.OpenCheckpoint(ctx, location, name)
 		return s, err
 	}
 	path, done, err := s3.Local(ctx, location)
@@ -60,7 +60,7 @@ func (s *Source) openFile(ctx context.Context, path, name string) (err error) {
 	}
 	// Closing a file drops this process's locks on it, so that comes before SQLite takes any.
 	if err, s.file = s.file.Close(), nil; err == nil {
-		s.checkpoint, err = crawl.OpenNamedCheckpoint(ctx, path, name)
+		s.checkpoint, err = crawl.OpenCheckpoint(ctx, path, name)
 	}
 	return err
 }

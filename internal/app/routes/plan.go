@@ -42,7 +42,8 @@ func NewPlan(flags job.Follow, routes map[string]job.Route, render load.Render, 
 	if err != nil {
 		return nil, err
 	}
-	plan := &Plan{flags: whole, routes: routes, Includes: whole.Includes, StartSelectors: []string{whole.Selector}, router: crawl.Router{Routes: map[string]crawl.Handler{}, Specs: map[string]crawl.Spec{}}}
+	plan := &Plan{flags: whole, routes: routes, Includes: whole.Includes, StartSelectors: []string{whole.Selector}}
+	plan.router = crawl.Router{Name: "job file", Routes: map[string]crawl.Handler{}, Specs: map[string]crawl.Spec{}}
 	unrouted := *whole
 	unrouted.Filter = nil
 	plan.router.Default = plan.handler([]*selection.Selection{&unrouted})

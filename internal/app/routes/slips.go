@@ -24,15 +24,11 @@ type SlipFinder struct {
 	common map[string]bool
 }
 
-// FindSlips warns at once of the labels in the plan that have no route.
+// FindSlips returns a SlipFinder for the plan's routes.
 func (p *Plan) FindSlips(log *slog.Logger) *SlipFinder {
-	f := &SlipFinder{routes: p.routes, log: log, warnedLabels: map[string]bool{}, matched: map[string]map[string]bool{}, common: map[string]bool{}}
-	for _, label := range slices.Sorted(maps.Keys(p.routes)) {
-		for _, follow := range p.routes[label].Follow {
-			f.checkLabel(follow.Label)
-		}
+	return &SlipFinder{
+		routes: p.routes, log: log, warnedLabels: map[string]bool{}, matched: map[string]map[string]bool{}, common: map[string]bool{},
 	}
-	return f
 }
 
 // checkLabel accepts any label if there are no routes, since it is then only a tag for the records.
@@ -59,7 +55,13 @@ func (f *SlipFinder) Add(record *crawl.Record) {
 	if f.matched[label] == nil {
 		f.matched[label] = map[string]bool{}
 	}
-	for name, value := range record.Data {
+	for _, values := range append([]map[string]any{record.Data}, record.Rows...) {
+		f.addValues(label, values)
+	}
+}
+
+func (f *SlipFinder) addValues(label string, values map[string]any) {
+	for name, value := range values {
 		list, isList := value.([]any)
 		found := value != nil && (!isList || len(list) > 0)
 		if _, own := f.routes[label].Fields[name]; own {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/yoink-browser/yoink/internal/app/console"
 	"github.com/yoink-browser/yoink/internal/app/job"
+	"github.com/yoink-browser/yoink/internal/plainjson"
 )
 
 const routesKey = "routes"
@@ -54,22 +55,9 @@ func decode(stored map[string]string) (flags job.Follow, routes map[string]job.R
 }
 
 func reencode(from, into any) error {
-	var text strings.Builder
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(from); err != nil {
+	encoded, err := plainjson.Marshal(from)
+	if err != nil {
 		return err
 	}
-	return json.Unmarshal([]byte(text.String()), into)
-}
-
-// IsStoredPlan reports whether a checkpoint's Job came from a Plan, and not from a Go program.
-// A Plan stores a map even when it is empty, and names its keys as flags. The release did the same.
-func IsStoredPlan(stored map[string]string) bool {
-	for name := range stored {
-		if name != routesKey && !strings.HasPrefix(name, "--") {
-			return false
-		}
-	}
-	return stored != nil
+	return json.Unmarshal(encoded, into)
 }

@@ -95,13 +95,18 @@ func (j *Job) Run(ctx context.Context, out Output) error {
 	totals := newTotals(j)
 	concurrency := cmp.Or(j.options.Scraper.Concurrency, machine.Concurrency())
 	err := out.WriteRecords(ctx, func(records output.RecordWriter) error {
-		return inorder.Each(ctx, j.options.Targets, concurrency, j.read, func(r result) error {
+		err := inorder.Each(ctx, j.options.Targets, concurrency, j.read, func(r result) error {
 			if r.err != nil {
 				return r.err
 			}
 			totals.add(r.target, r.record)
 			return records.Write(flagnames.TranslateRecord(r.record))
 		})
+		// The output must hear of this, so that it keeps the last run's pages.
+		if err == nil && totals.failed == totals.pages {
+			return &output.EarlyStop{Err: console.ErrReported}
+		}
+		return err
 	})
 	if err != nil {
 		return err

@@ -36,9 +36,6 @@ func (s *totals) add(t target.Target, record *crawl.Record) {
 }
 
 func (s *totals) report() error {
-	if s.failed == s.pages {
-		return console.ErrReported
-	}
 	s.slips.ReportFields()
 	elapsed := time.Since(s.start)
 	message := fmt.Sprintf("%s in %s, %d failed", summary.Count(s.pages, "page"), summary.Duration(elapsed), s.failed)

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/yoink-browser/yoink/extract"
 	"github.com/yoink-browser/yoink/internal/app/job"
 	"github.com/yoink-browser/yoink/internal/app/usage"
 	"github.com/yoink-browser/yoink/load"
@@ -24,7 +25,7 @@ func followSelector(follow job.Follow, render load.Render) (source string, selec
 	if given > 1 {
 		return "", nil, usage.Errorf("give only one of --selector, --css and --xpath")
 	}
-	source = cmp.Or(source, "a")
+	source = cmp.Or(source, extract.DefaultSelector)
 	if selector, err = ParseSelector(source, render); err != nil {
 		return "", nil, usage.Errorf("%s: %w", flag, err)
 	}

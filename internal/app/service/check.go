@@ -16,9 +16,8 @@ type CheckRequest struct {
 	Exclude    []string
 	NoExternal bool
 	MaxPages   int
-	// No page is crawled after MaxTime, and the check fails if links are still being asked for at Timeout.
-	// Both include the wait for a turn.
-	MaxTime, Timeout time.Duration
+	// MaxTime includes the wait for a turn.
+	MaxTime time.Duration
 }
 
 // Check crawls while its caller waits.
@@ -27,8 +26,6 @@ func (s *Service) Check(ctx context.Context, r CheckRequest) (report *linkcheck.
 	if opts.Filter, err = filters.FromConfig(filters.Config{Exclude: r.Exclude}); err != nil {
 		return nil, end, problem.BadRequest("%v", err)
 	}
-	ctx, cancel := context.WithTimeoutCause(ctx, r.Timeout, timedOut("the links were not all answered within "+r.Timeout.String()+": check fewer, with limit, exclude or no_external"))
-	defer cancel()
 	start, err := s.Target(ctx, r.URL)
 	if err != nil {
 		return nil, end, err

@@ -13,7 +13,7 @@ import (
 	"github.com/yoink-browser/yoink/internal/app/service/problem"
 	"github.com/yoink-browser/yoink/internal/engine/chrome/process"
 	"github.com/yoink-browser/yoink/internal/engine/pageload"
-	"github.com/yoink-browser/yoink/internal/web/proxy"
+	"github.com/yoink-browser/yoink/internal/web/egress"
 )
 
 // Scrape reads one page. A status of 400 and up is in the document, and is no error.
@@ -82,7 +82,7 @@ func pageProblem(err error, reword func(string) string) error {
 	switch _, isStep := errors.AsType[*crawl.StepError](err); {
 	case noBrowser || errors.Is(err, process.ErrLost):
 		return err
-	case errors.Is(err, proxy.ErrForbidden):
+	case errors.Is(err, egress.ErrPrivate):
 		return problem.Private(err)
 	case errors.Is(err, crawl.ErrTimeout):
 		return timedOut(reword(err.Error()))

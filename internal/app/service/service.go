@@ -6,7 +6,7 @@ import (
 	"cmp"
 	"context"
 	"log/slog"
-	"net/url"
+	"net/netip"
 	"runtime"
 	"slices"
 	"time"
@@ -20,7 +20,6 @@ import (
 	"github.com/yoink-browser/yoink/internal/engine/chrome"
 	"github.com/yoink-browser/yoink/internal/machine"
 	"github.com/yoink-browser/yoink/internal/web/egress"
-	"github.com/yoink-browser/yoink/internal/web/weburl"
 	"github.com/yoink-browser/yoink/load"
 )
 
@@ -40,13 +39,8 @@ const (
 	longestOutage = 2 * time.Minute
 )
 
-// guardSwitches close the ways around a proxy, which are WebRTC's UDP and the browser's own name lookups.
-// Chromium's check of private addresses is turned off, since it knows nothing of --allow-private.
-var guardSwitches = []string{
-	"--force-webrtc-ip-handling-policy=disable_non_proxied_udp", "--webrtc-ip-handling-policy=disable_non_proxied_udp",
-	"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-	"--disable-features=WebRtcHideLocalIpsWithMdns,LocalNetworkAccessChecks,BlockInsecurePrivateNetworkRequests",
-}
+// noLookups keeps the browser from asking a name server anything, since the gateway looks every name up.
+const noLookups = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
 
 // freshSwitches suit a process that shows one page. Without the first, its first stack trace parses the whole script again.
 var freshSwitches = []string{"--js-flags=--no-enable-lazy-source-positions"}
@@ -57,8 +51,8 @@ type Options struct {
 	BrowserArgs []string
 	// AllowPrivate lifts the guard.
 	AllowPrivate bool
-	// Guard defaults to egress.PublicOnly.
-	Guard egress.Guard
+	// IsPublic is egress.Rules'.
+	IsPublic func(netip.AddrPort) bool
 	// Concurrency is the most single pages to load at once, and MaxWaiting the most that may wait for their turn.
 	Concurrency, MaxWaiting int
 	// MaxPages is the most pages that a crawl may ask for.
@@ -76,34 +70,27 @@ type Service struct {
 	// base has what every request shares. A request gets a copy.
 	base          crawl.Options
 	pages, crawls *gate
-	stopGuard     context.CancelFunc
 }
 
-// New starts the guard. The browser starts with the first page, or with Warm.
+// New starts nothing. The browser starts with the first page, or with Warm.
 func New(opts Options) (*Service, error) {
-	if opts.AllowPrivate {
-		opts.Guard = egress.Anywhere
-	} else if opts.Guard == nil {
-		opts.Guard = egress.PublicOnly
-	}
 	// A fresh context takes a process, so fewer of them fit than a crawl's tabs.
 	opts.Concurrency = cmp.Or(opts.Concurrency, min(machine.Concurrency(), 4*runtime.GOMAXPROCS(0)))
-	life, stop := context.WithCancel(context.Background())
 	s := &Service{
-		Metrics: metrics.New(), options: opts, stopGuard: stop,
+		Metrics: metrics.New(), options: opts,
 		pages: newGate("pages", opts.Concurrency, cmp.Or(opts.MaxWaiting, DefaultMaxWaiting)), crawls: newGate("crawls", mostWaitedCrawls, mostWaitingCrawls),
 	}
-	proxy, err := opts.Guard.Serve(life)
-	id := browser.Identity{Proxy: proxy}
-	if err == nil {
-		s.browser, err = browser.New(life, browser.Options{Path: opts.BrowserPath, Args: slices.Concat(freshSwitches, opts.BrowserArgs, guardSwitches), Lazy: true, Identity: id})
+	args := slices.Concat(freshSwitches, opts.BrowserArgs)
+	if !opts.AllowPrivate {
+		args = append(args, noLookups)
 	}
-	if err != nil {
-		stop()
+	var err error
+	if s.browser, err = browser.New(context.Background(), browser.Options{Path: opts.BrowserPath, Args: args, Lazy: true}); err != nil {
 		return nil, err
 	}
+	s.dialer().Rules = egress.Rules{Untrusted: true, AllowPrivate: opts.AllowPrivate, IsPublic: opts.IsPublic}
 	s.base = crawl.Options{
-		Load:        load.Options{MaxPageSize: cmp.Or(opts.MaxPageSize, DefaultMaxPageSize), Browser: browser.Options{Shared: s.browser, Identity: id}},
+		Load:        load.Options{MaxPageSize: cmp.Or(opts.MaxPageSize, DefaultMaxPageSize), Browser: browser.Options{Shared: s.browser}},
 		Concurrency: opts.Concurrency, MaxPages: cmp.Or(opts.MaxPages, DefaultMaxPages), MaxWait: longestOutage,
 		AllowPrivate: opts.AllowPrivate, Observe: s.Metrics.Observe,
 	}
@@ -113,6 +100,8 @@ func New(opts Options) (*Service, error) {
 
 func (s *Service) chrome() *chrome.Browser { return (*chrome.Browser)(s.browser) }
 
+func (s *Service) dialer() *egress.Dialer { return s.chrome().Config().Identity.Egress }
+
 // Warm starts the browser, and keeps contexts ready in it from then on.
 func (s *Service) Warm(ctx context.Context) error {
 	return s.chrome().KeepSpares(ctx, spareContexts)
@@ -120,27 +109,24 @@ func (s *Service) Warm(ctx context.Context) error {
 
 // OpenJobs goes on with the jobs in a folder. They must be closed before the Service is.
 func (s *Service) OpenJobs(dir string, keep time.Duration) (*jobs.Manager, error) {
-	return jobs.Open(jobs.Options{Dir: dir, Keep: keep, Crawl: s.base, Watch: s.watch, Log: s.options.Log})
+	guarded := s.dialer().Transport(!s.options.AllowPrivate, false)
+	return jobs.Open(jobs.Options{Dir: dir, Keep: keep, Crawl: s.base, Watch: s.watch, Transport: guarded, Log: s.options.Log})
 }
 
 // Target returns a caller's URL in full. It refuses one that the guard is sure to stop, which gives a clearer error.
 func (s *Service) Target(ctx context.Context, written string) (string, error) {
 	href, err := firecrawl.Target(written)
-	if err != nil || s.options.AllowPrivate {
-		return href, err
-	}
-	origin, err := url.Parse(weburl.Origin(href))
 	if err != nil {
-		return "", problem.BadRequest("url: %v", err)
+		return "", err
 	}
-	if err := s.options.Guard.Check(ctx, origin.Hostname(), cmp.Or(origin.Port(), map[string]string{"http": "80", "https": "443"}[origin.Scheme])); err != nil {
+	if err := s.dialer().Check(ctx, "", href); err != nil {
 		return "", problem.Private(err)
 	}
 	return href, nil
 }
 
-// Close stops the browser and the guard.
-func (s *Service) Close() {
-	s.chrome().Close()
-	s.stopGuard()
-}
+// Load returns how many single pages are being read, and how many may be.
+func (s *Service) Load() (now, most int) { return len(s.pages.working), cap(s.pages.working) }
+
+// Close stops the browser.
+func (s *Service) Close() { s.chrome().Close() }

@@ -47,7 +47,7 @@ func (tr *tour) visit(route string, plan live.Plan) ([]string, live.Report) {
 	tr.t.Helper()
 	plan.URL, plan.App, plan.MaxSize = tr.site.URL+"/"+route, "app", fetch.DefaultMaxSize
 	plan.Spec = tr.browser.Config().Spec
-	plan.Document = &fetch.Exchange{Status: http.StatusOK, Header: http.Header{"Content-Type": {"text/html"}}, Body: []byte(tr.shell), Private: true}
+	plan.Document = &fetch.Exchange{Status: http.StatusOK, Header: http.Header{"Content-Type": {"text/html"}}, Body: []byte(tr.shell)}
 	page, err := tr.browser.Open(tr.t.Context(), plan)
 	if err != nil {
 		tr.t.Fatal(err)

@@ -2,14 +2,19 @@ package chrome_test
 
 import (
 	"errors"
+	"fmt"
+	"net/http/httptest"
+	"net/netip"
+	"slices"
+	"strings"
 	"testing"
+	"time"
 
 	"github.com/yoink-browser/yoink/browser"
 	"github.com/yoink-browser/yoink/internal/engine/chrome"
-	"github.com/yoink-browser/yoink/internal/engine/chrome/live"
-	"github.com/yoink-browser/yoink/internal/engine/chrome/tab"
 	"github.com/yoink-browser/yoink/internal/engine/fetch"
 	. "github.com/yoink-browser/yoink/internal/testsite"
+	"github.com/yoink-browser/yoink/internal/web/egress"
 )
 
 func start(t *testing.T) *chrome.Browser {
@@ -22,11 +27,68 @@ func start(t *testing.T) *chrome.Browser {
 	return (*chrome.Browser)(b)
 }
 
-func TestTheAddressThatAPageCameFromIsJudgedInChromium(t *testing.T) {
+// startWithPublic returns a browser to which these sites alone are public.
+func startWithPublic(t *testing.T, public ...*Site) *browser.Browser {
+	b := start(t)
+	b.Config().Identity.Egress.IsPublic = func(address netip.AddrPort) bool {
+		return slices.ContainsFunc(public, func(site *Site) bool { return strings.HasSuffix(site.URL, fmt.Sprint(":", address.Port())) })
+	}
+	return (*browser.Browser)(b)
+}
+
+func awaitText(t *testing.T, b *browser.Browser, url, want string) {
+	t.Helper()
+	page, err := b.Open(t.Context(), url)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer page.Close()
+	Await(t, time.Minute, want, func() bool {
+		read, _ := page.Content(t.Context())
+		return strings.Contains(read.Text, want)
+	})
+}
+
+func TestAPublicPageReachesNothingPrivateInChromium(t *testing.T) {
 	t.Parallel()
-	b, site := start(t), New(t, Pages{"/": Links("/secret")})
-	request := fetch.Request{URL: site.URL + "/", MaxSize: fetch.DefaultMaxSize, Guard: fetch.Guard{PublicOnly: true}}
-	if _, err := b.Open(t.Context(), live.Plan{Destination: tab.Destination{Request: request}, Spec: b.Config().Spec}); !errors.Is(err, fetch.ErrPrivateAddress) {
-		t.Errorf("err = %v, want the guard's refusal", err)
+	tcp, udp, contacts := PrivateServer(t)
+	public := New(t, Pages{
+		"/":          App(Links("/"), "(async () => {"+fmt.Sprintf(TryEveryWay, tcp, udp)+"})()"),
+		"/away":      Redirect("http://" + tcp + "/"),
+		"/worker.js": Script(fmt.Sprintf(`oninstall = (event) => event.waitUntil(fetch("http://%s/", {mode: "no-cors"}).catch(() => {}))`, tcp)),
+	})
+	inside := New(t, Pages{"/": App("", `get("/data").then((text) => document.body.append(text))`), "/data": "ours", "/out": Redirect(public.URL + "/")})
+	b := startWithPublic(t, public)
+	// A private page that came first must not open the way, and nor may one that leads to the public page.
+	awaitText(t, b, inside.URL, "ours")
+	awaitText(t, b, public.URL, "Tried all")
+	awaitText(t, b, inside.URL+"/out", "Tried all")
+	if _, err := b.Open(t.Context(), public.URL+"/away"); !errors.Is(err, egress.ErrPrivate) {
+		t.Errorf("a redirect gave %v", err)
+	}
+	if n := contacts.Load(); n > 0 {
+		t.Errorf("the private server was reached %d times", n)
+	}
+}
+
+func TestAPublicFrameInAPrivatePageReachesNothingPrivateInChromium(t *testing.T) {
+	t.Parallel()
+	tcp, _, contacts := PrivateServer(t)
+	public := NewOther(t, Pages{"/": App(`<script src="http://`+tcp+`/a.js"></script>`,
+		`fetch("http://`+tcp+`/", {mode: "no-cors"}).catch(() => {}).then(() => parent.postMessage("Tried", "*"))`)})
+	inside := New(t, Pages{"/": App(`<iframe src="`+public.URL+`"></iframe>`, `onmessage = (event) => document.body.append(event.data)`)})
+	awaitText(t, startWithPublic(t, public), inside.URL, "Tried")
+	if n := contacts.Load(); n > 0 {
+		t.Errorf("the private server was reached %d times", n)
+	}
+}
+
+func TestTheGatewaysFaultIsNamedInChromium(t *testing.T) {
+	t.Parallel()
+	closed := httptest.NewServer(nil)
+	closed.Close()
+	_, err := startWithPublic(t, &Site{URL: closed.URL}).Open(t.Context(), closed.URL)
+	if !fetch.MayPass(err) || !strings.Contains(err.Error(), "refused") || strings.Contains(err.Error(), "proxy") {
+		t.Errorf("err = %v, want a refused connection", err)
 	}
 }

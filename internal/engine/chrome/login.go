@@ -16,17 +16,24 @@ import (
 	"github.com/yoink-browser/yoink/internal/web/weburl"
 )
 
-// loginPollInterval paces the copying of local storage, which can't be read once its window is closed.
+// loginPollInterval paces the copying of storage, which can't be read once its window is closed.
 const loginPollInterval = 200 * time.Millisecond
+
+const readStorage = `((list) => ({origin: location.origin, localStorage: list(localStorage), sessionStorage: list(sessionStorage)}))(
+	(area) => Object.entries(area).map(([name, value]) => ({name, value})))`
 
 // Login is browser.Login, in a visible browser that stays alive after its last window.
 func (b *Browser) Login(ctx context.Context, url, path string, done <-chan struct{}) error {
+	b.needs.Attended = true
 	c, err := b.enter(ctx, false)
 	if err != nil {
 		return err
 	}
 	defer c.Leave()
 	if err := c.PushCookies(ctx); err != nil {
+		return err
+	}
+	if err := c.LogInToGateway(ctx); err != nil {
 		return err
 	}
 	// The browser's first tab gets none of our scripts or guards, since a login may need popups.
@@ -50,7 +57,7 @@ func (b *Browser) Login(ctx context.Context, url, path string, done <-chan struc
 	return loginState(b.config.Identity, origins).WriteFile(path)
 }
 
-// watchLogin keeps the jar up to date until the login ends, and returns the local storage that it has seen.
+// watchLogin keeps the jar up to date until the login ends, and returns the storage that it has seen.
 func watchLogin(ctx context.Context, c *tab.Group, jar *identity.Jar, done <-chan struct{}) (map[string]saved.Origin, error) {
 	closed, err := chromedp.Detached(c.Life)
 	if err != nil {
@@ -73,8 +80,7 @@ func watchLogin(ctx context.Context, c *tab.Group, jar *identity.Jar, done <-cha
 		// Either read fails between documents and after the end, and then the one before stands.
 		limited, cancel := context.WithTimeout(c.Life, 2*time.Second)
 		_ = c.PullCookies(limited)
-		const read = `({origin: location.origin, localStorage: Object.entries(localStorage).map(([name, value]) => ({name, value}))})`
-		if origin, err := chromedp.Run(limited, chromedp.Evaluate[saved.Origin](read)); err == nil && weburl.IsHTTP(origin.Origin) {
+		if origin, err := chromedp.Run(limited, chromedp.Evaluate[saved.Origin](readStorage)); err == nil && weburl.IsHTTP(origin.Origin) {
 			origins[origin.Origin] = origin
 			whileOpen = jar.All()
 		}
@@ -90,7 +96,7 @@ func loginState(id *identity.Identity, origins map[string]saved.Origin) saved.St
 	var state saved.State
 	state.Cookies = id.Jar.All()
 	for _, name := range slices.Sorted(maps.Keys(origins)) {
-		if len(origins[name].LocalStorage) > 0 {
+		if len(origins[name].LocalStorage)+len(origins[name].SessionStorage) > 0 {
 			state.Origins = append(state.Origins, origins[name])
 		}
 	}

@@ -28,7 +28,8 @@ type spare struct {
 }
 
 // KeepSpares keeps n contexts ready until Close, for the Browsers that share this one. They also keep Chromium running,
-// and replace one that has died. It returns once the first is made. This Browser's identity must have no cookies or storage.
+// and replace one that has died. It returns once the first is made. This Browser's identity must have no cookies or storage,
+// and rules for untrusted callers.
 func (b *Browser) KeepSpares(ctx context.Context, n int) error {
 	first, err := b.newSpare(ctx)
 	if err != nil {
@@ -71,7 +72,7 @@ func (b *Browser) supply(s *spares, next *spare) {
 }
 
 func (b *Browser) newSpare(ctx context.Context) (*spare, error) {
-	c, err := b.processes.NewContext(ctx, b.life, process.Needs{}, b.config.Identity)
+	c, err := b.processes.NewContext(ctx, b.life, process.Needs{}, b.config.Identity, !b.config.Identity.Egress.AllowPrivate)
 	if err != nil {
 		return nil, err
 	}
@@ -88,8 +89,10 @@ func (b *Browser) newSpare(ctx context.Context) (*spare, error) {
 // takeSpare returns a spare's group, which it has entered, or nil if none is ready or they don't suit this visitor.
 func (b *Browser) takeSpare(ctx context.Context) *tab.Group {
 	s, id := b.spares.Load(), b.config.Identity
-	if s == nil || b.needs != (process.Needs{}) || b.config.Spec.Explore || len(id.LocalStorage) > 0 || id.UserAgent != s.identity.UserAgent ||
-		id.Proxies.HasSeveral() || id.Proxy.Redacted() != s.identity.Proxy.Redacted() {
+	if s == nil || b.needs != (process.Needs{}) || b.config.Spec.Explore || b.config.evidence {
+		return nil
+	}
+	if id.UserAgent != s.identity.UserAgent || id.Device != s.identity.Device || id.Egress != s.identity.Egress {
 		return nil
 	}
 	for {

@@ -74,7 +74,7 @@ type transfer struct {
 func (t *transfer) Read(into []byte) (int, error) {
 	n, err := t.source.Read(into)
 	if err != nil && err != io.EOF {
-		t.fault = explain(t.ctx, err)
+		t.fault = Explain(t.ctx, err)
 	}
 	return n, err
 }

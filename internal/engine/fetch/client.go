@@ -8,20 +8,16 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"net"
 	"net/http"
-	"net/http/httptrace"
-	"net/netip"
 	"regexp"
 	"strings"
-	"syscall"
 	"time"
 	"unicode/utf8"
 
 	"golang.org/x/net/http/httpguts"
 
+	"github.com/yoink-browser/yoink/internal/web/egress"
 	"github.com/yoink-browser/yoink/internal/web/identity"
-	"github.com/yoink-browser/yoink/internal/web/private"
 	"github.com/yoink-browser/yoink/internal/web/proxy"
 	"github.com/yoink-browser/yoink/internal/web/weburl"
 )
@@ -31,10 +27,9 @@ const accept = "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"
 
 // A Client makes requests as one identity. It is safe for concurrent use.
 type Client struct {
-	identity *identity.Identity
-	timeout  time.Duration
-	// The two transports share no connection, so one that was opened unguarded never serves a guarded request.
-	anywhere, publicOnly transport
+	identity           *identity.Identity
+	timeout            time.Duration
+	anywhere, confined transport
 }
 
 type transport interface {
@@ -44,40 +39,16 @@ type transport interface {
 
 // NewClient returns a client that gives each request the timeout, with its redirects and its body.
 func NewClient(id *identity.Identity, timeout time.Duration) *Client {
-	guarded := &net.Dialer{Timeout: time.Minute}
-	if id.Proxy == nil {
-		// Judging the address that is really dialled leaves a name no chance to resolve differently the second time.
-		guarded.Control = func(_, address string, _ syscall.RawConn) error {
-			target, err := netip.ParseAddrPort(address)
-			return cmp.Or(err, CheckPublic(target.Addr()))
-		}
+	if id.Egress.Proxies != nil {
+		id.Egress.Proxies.SetTimeout(timeout)
 	}
-	if id.Proxies != nil {
-		id.Proxies.SetTimeout(timeout)
-	}
-	return &Client{id, timeout, newTransport(id, &net.Dialer{Timeout: time.Minute}), newTransport(id, guarded)}
-}
-
-func newTransport(id *identity.Identity, dialer *net.Dialer) transport {
-	direct := &http.Transport{
-		DialContext:         dialer.DialContext,
-		TLSClientConfig:     &tls.Config{InsecureSkipVerify: id.Insecure},
-		TLSHandshakeTimeout: time.Minute,
-		ForceAttemptHTTP2:   true,
-		MaxIdleConns:        256,
-		MaxIdleConnsPerHost: 64,
-		IdleConnTimeout:     30 * time.Second,
-	}
-	if id.Proxies != nil {
-		return id.Proxies.Transport(direct)
-	}
-	return direct
+	return &Client{id, timeout, id.Egress.Transport(false, id.Insecure), id.Egress.Transport(true, id.Insecure)}
 }
 
 // Close closes the idle connections.
 func (c *Client) Close() {
 	c.anywhere.CloseIdleConnections()
-	c.publicOnly.CloseIdleConnections()
+	c.confined.CloseIdleConnections()
 }
 
 // Open makes the request and follows its redirects. The caller must close the body.
@@ -96,21 +67,23 @@ func (c *Client) Open(ctx context.Context, request Request) (*Exchange, *Body, e
 }
 
 func (c *Client) follow(ctx context.Context, hop Request) (*Exchange, *http.Response, error) {
-	var peer netip.AddrPort
-	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(info httptrace.GotConnInfo) {
-		peer, _ = netip.ParseAddrPort(info.Conn.RemoteAddr().String()) // it is a TCP address
-	}})
+	first, from := hop, hop.Source
 	origin := weburl.Origin(hop.URL)
 	for range 1 + MaxRedirects {
+		if err := first.CheckHop(ctx, c.identity.Egress, from, hop.URL); err != nil {
+			return nil, nil, err
+		}
 		response, err := c.send(ctx, hop)
 		if err != nil {
 			return nil, nil, err
 		}
-		exchange := &Exchange{URL: hop.URL, Status: response.StatusCode, Header: response.Header, Private: c.identity.Proxy == nil && private.Is(peer.Addr())}
+		exchange := &Exchange{URL: hop.URL, Status: response.StatusCode, Header: response.Header}
 		if !exchange.IsRedirect() {
 			return exchange, response, nil
 		}
 		_ = response.Body.Close() // nothing was read
+		from = hop.URL
+		hop.Referrer = Referrer{hop.Referrer.For(from), cmp.Or(ReferrerPolicy(response.Header.Values("Referrer-Policy")), hop.Referrer.Policy)}
 		if hop.URL, err = redirectTarget(hop.URL, response.Header.Get("Location")); err == nil && hop.Guard.Redirect != nil {
 			err = hop.Guard.Redirect(hop.URL)
 		}
@@ -165,12 +138,12 @@ func (c *Client) send(ctx context.Context, hop Request) (*http.Response, error) 
 	}
 	id := c.identity
 	request.URL, request.Host = address, address.Host
-	if id.Proxy == nil {
-		request.URL = weburl.OriginForm(address)
-	}
-	request.Header = http.Header{"User-Agent": {id.UserAgent}, "Accept": {accept}, "Accept-Language": {identity.AcceptLanguage}}
+	request.Header = http.Header{"User-Agent": {id.UserAgent}, "Accept": {accept}, "Accept-Language": {id.AcceptLanguage}}
 	if cookies := id.Jar.Header(address); cookies != "" {
 		request.Header.Set("Cookie", cookies)
+	}
+	if referrer := hop.Referrer.For(hop.URL); referrer != "" {
+		request.Header.Set("Referer", referrer)
 	}
 	if user := address.User; user != nil {
 		password, _ := user.Password()
@@ -183,12 +156,12 @@ func (c *Client) send(ctx context.Context, hop Request) (*http.Response, error) 
 	request.Host = cmp.Or(request.Header.Get("Host"), request.Host)
 	request.Header.Set("Accept-Encoding", "gzip")
 	transport := c.anywhere
-	if hop.Guard.PublicOnly {
-		transport = c.publicOnly
+	if hop.IsConfined(ctx, id.Egress) {
+		transport = c.confined
 	}
 	response, err := transport.RoundTrip(request)
 	if err != nil {
-		return nil, explain(ctx, err)
+		return nil, Explain(ctx, err)
 	}
 	// net/http lets a space before the colon through, as part of the name.
 	for name, values := range response.Header {
@@ -205,7 +178,8 @@ func (c *Client) send(ctx context.Context, hop Request) (*http.Response, error) 
 // sloppyServer matches net/http's words for responses that it refuses and a browser may read.
 var sloppyServer = regexp.MustCompile(`tls: |malformed |invalid (header|response|byte in chunk)|bad Content-Length|transfer encoding|chunked (encoding|line)|multiple Content-Length|PROTOCOL_ERROR|headers exceeded`)
 
-func explain(ctx context.Context, err error) error {
+// Explain gives the error of a connection its type, which says whether another try may work.
+func Explain(ctx context.Context, err error) error {
 	if errors.Is(err, proxy.ErrSilent) && errors.Is(context.Cause(ctx), ErrTimeout) {
 		return &NetworkError{fmt.Errorf("%w in the time given (%w)", err, ErrTimeout)}
 	}
@@ -215,11 +189,8 @@ func explain(ctx context.Context, err error) error {
 	if refusal, is := errors.AsType[*proxy.LoginError](err); is {
 		return refusal
 	}
-	if errors.Is(err, proxy.ErrForbidden) {
+	if errors.Is(err, proxy.ErrForbidden) || errors.Is(err, egress.ErrPrivate) || errors.Is(err, egress.ErrNotArchived) {
 		return err
-	}
-	if dial, is := errors.AsType[*net.OpError](err); is && errors.Is(err, ErrPrivateAddress) {
-		return dial.Err
 	}
 	if invalid, is := errors.AsType[*tls.CertificateVerificationError](err); is {
 		return fmt.Errorf("%w, the site's certificate is not trusted (%w): Identity.Insecure accepts it", ErrNeedsBrowser, invalid.Err)

@@ -10,28 +10,35 @@ import (
 	"strings"
 )
 
-// Document returns the response with its body, or without one if it is no page.
+// Document returns the response with its body, or without one if it is no page and the Converter makes none of it.
 func (c *Client) Document(ctx context.Context, request Request) (*Exchange, error) {
 	exchange, stream, err := c.Open(ctx, request)
 	if err != nil {
 		return nil, err
 	}
 	defer stream.Close()
-	if !exchange.IsPage() {
-		return exchange, nil
-	}
 	body := bufio.NewReader(stream)
-	if exchange.Header.Get("Content-Type") == "" {
-		start, _ := body.Peek(512) // a fault shows again in the read below
-		if !strings.HasPrefix(http.DetectContentType(start), "text/") {
-			return exchange, nil
-		}
+	isFile := request.Convertible(exchange) && request.Converter.Takes(exchange, peek(body))
+	if !isFile && (!exchange.IsPage() || !mayBeHTML(exchange, peek(body))) {
+		return exchange, nil
 	}
 	if stream.Length > request.MaxSize {
 		return nil, TooLarge(request.MaxSize)
 	}
+	if isFile {
+		return request.readFile(ctx, exchange, body)
+	}
 	exchange.Body, err = ReadAll(body, request.MaxSize)
 	return exchange.unlessCut(err)
+}
+
+// mayBeHTML believes a type that is given, unless the body is plainly a PDF or a zip.
+func mayBeHTML(exchange *Exchange, start []byte) bool {
+	sniffed := http.DetectContentType(start)
+	if exchange.Header.Get("Content-Type") == "" {
+		return strings.HasPrefix(sniffed, "text/")
+	}
+	return sniffed != "application/pdf" && sniffed != "application/zip"
 }
 
 // File returns the response with its body, whatever its type. What is past the size limit is left out, but for one byte.

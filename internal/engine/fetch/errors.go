@@ -4,12 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"net/netip"
 	"strconv"
 	"strings"
 	"time"
 
-	"github.com/yoink-browser/yoink/internal/web/private"
 	"github.com/yoink-browser/yoink/internal/web/weburl"
 )
 
@@ -22,21 +20,11 @@ var (
 	ErrOtherScheme = errors.New("not an http or https URL")
 	// ErrNeedsBrowser marks a fault that a browser might not have.
 	ErrNeedsBrowser = errors.New("without a browser")
-	// ErrPrivateAddress is Guard.PublicOnly's refusal.
-	ErrPrivateAddress = errors.New("the host's name leads to the private address")
 )
 
 // TooLarge returns the error for a document past the size limit.
 func TooLarge(limit int64) error {
 	return fmt.Errorf("the page is larger than the limit of %d bytes: raise Options.MaxPageSize to read it", limit)
-}
-
-// CheckPublic refuses a private address.
-func CheckPublic(address netip.Addr) error {
-	if private.Is(address) {
-		return fmt.Errorf("%w %s: Options.AllowPrivate goes there", ErrPrivateAddress, address)
-	}
-	return nil
 }
 
 // A NetworkError is a fault on the way to or from the server. Another try may work.

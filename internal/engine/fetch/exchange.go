@@ -2,9 +2,13 @@
 package fetch
 
 import (
+	"context"
 	"mime"
 	"net/http"
 	"strings"
+
+	"github.com/yoink-browser/yoink/internal/web/egress"
+	"github.com/yoink-browser/yoink/internal/web/weburl"
 )
 
 const (
@@ -19,19 +23,40 @@ type Request struct {
 	URL, Method string
 	Headers     http.Header
 	Payload     string
+	// Source is the page that led here, or empty if the user named the URL.
+	Source   string
+	Referrer Referrer
 	// MaxSize limits the decoded size of a document.
 	MaxSize int64
 	Guard   Guard
+	// Converter may be nil.
+	Converter Converter
 }
 
 // IsGet reports whether the request can be sent again without harm.
 func (r Request) IsGet() bool { return r.Method == "" || r.Method == http.MethodGet }
 
+// CheckHop returns an error if the request may not go from one address on to a private one. It may always come back to where it began.
+func (r Request) CheckHop(ctx context.Context, dialer *egress.Dialer, from, to string) error {
+	if weburl.Origin(to) == weburl.Origin(r.URL) {
+		from = r.Source
+	}
+	if r.Guard.Trusted {
+		from = ""
+	}
+	return dialer.Check(ctx, from, to)
+}
+
+// IsConfined reports whether the request, and the page that it brings, must keep to public addresses.
+func (r Request) IsConfined(ctx context.Context, dialer *egress.Dialer) bool {
+	return dialer.Confines(ctx, r.URL) && (!r.Guard.Trusted || dialer.Untrusted)
+}
+
 // A Guard judges addresses before they are requested. An error stops the request. Any func may be nil.
 type Guard struct {
-	Redirect, Frame func(url string) error
-	// PublicOnly refuses a connection to a private address.
-	PublicOnly bool
+	Redirect func(url string) error
+	// Trusted lets public pages lead to private addresses, as when an intranet's login goes through a public provider.
+	Trusted bool
 	// Pace holds the first request until its host's turn.
 	Pace func()
 }
@@ -46,8 +71,8 @@ type Exchange struct {
 	Body []byte
 	// Cut is why Body has only the start of the response.
 	Cut error
-	// Private is set if plain HTTP got the response from a loopback or private address.
-	Private bool
+	// Converted is set if Body is what a Converter has made of the response.
+	Converted *Conversion
 }
 
 // IsPage reports whether the response is a page to render. One with no type is, since a browser would sniff it.

@@ -19,7 +19,7 @@ type Verdict struct {
 // Conclude takes how the reading of a page from Open ended. With a zero Verdict, that reading and its error stand.
 func (p *Page) Conclude(ctx context.Context, err error) (Verdict, error) {
 	if p.trial != nil {
-		p.endTrial(p.judgeTrial(ctx, err))
+		p.endTrial(ctx, p.judgeTrial(ctx, err))
 	}
 	p.noteWorking()
 	if guess := p.guess; err == nil && guess != nil {
@@ -50,19 +50,19 @@ func (p *Page) judgeTrial(ctx context.Context, readErr error) shortcut.Finding {
 	}
 	plain := &Page{loader: p.loader, mount: p.mount, plan: p.plan, document: p.document}
 	defer plain.Close()
-	if agreed, _ := p.snapshot.agreesWith(ctx, plain); !agreed { // what can't be compared is no evidence
+	if agreed, _ := p.snapshot.agreesWith(ctx, plain, ""); !agreed { // what can't be compared is no evidence
 		return shortcut.Differed
 	}
 	return shortcut.Agreed
 }
 
-func (p *Page) endTrial(finding shortcut.Finding) {
+func (p *Page) endTrial(ctx context.Context, finding shortcut.Finding) {
 	if p.trial == nil {
 		return
 	}
 	result := shortcut.Trial{Finding: finding}
 	if finding == shortcut.Agreed {
-		result.Features, result.Inputs = p.plainFeatures(), p.otherInputs()
+		result.Features, result.Inputs = p.plainFeatures(ctx), p.otherInputs()
 	}
 	p.site.EndTrial(*p.trial, p.shell(), result)
 }
@@ -81,10 +81,11 @@ func (p *Page) check(ctx context.Context) error { return p.compare(ctx, false) }
 
 // compare is check. With foreseen, a disagreement leaves the shortcut to the other pages.
 func (p *Page) compare(ctx context.Context, foreseen bool) error {
-	agreed, err := p.loadAgrees(ctx)
-	// One answer that was wrong, with nothing to show for it, must not end a shortcut.
-	if err == nil && !agreed && !foreseen && p.Fault() == nil {
-		agreed, err = p.loadAgrees(ctx)
+	agreed, err := p.loadAgrees(ctx, "")
+	// A second load shows what differs from load to load anyway. And one answer that was wrong must not end a shortcut.
+	if err == nil && !agreed && p.Fault() == nil {
+		first, _ := p.Content(ctx) // it has just been read
+		agreed, err = p.loadAgrees(ctx, first.Text)
 	}
 	if err != nil {
 		return p.note(err)
@@ -96,6 +97,7 @@ func (p *Page) compare(ctx context.Context, foreseen bool) error {
 		p.guess.Refute()
 	}
 	if agreed {
+		p.guess.Confirm()
 		p.site.NoteInputs(p.ownInputs())
 	}
 	p.guess, p.snapshot, p.refuted = nil, nil, !agreed
@@ -103,12 +105,12 @@ func (p *Page) compare(ctx context.Context, foreseen bool) error {
 }
 
 // loadAgrees reports whether a full load gives the guess's Snapshot, from no more inputs than the guess had.
-func (p *Page) loadAgrees(ctx context.Context) (bool, error) {
+func (p *Page) loadAgrees(ctx context.Context, earlierText string) (bool, error) {
 	if err := p.renderAndLearn(ctx); err != nil {
 		return false, err
 	}
 	if p.guess.Way == shortcut.HTTP && p.fetchedData() || p.guess.Way == shortcut.InApp && p.site.MoveLacksInput(p.moveInputs, p.ownInputs()) {
 		return false, nil
 	}
-	return p.snapshot.agreesWith(ctx, p)
+	return p.snapshot.agreesWith(ctx, p, earlierText)
 }

@@ -115,6 +115,20 @@ func (p *Page) noteWorking() {
 	}
 }
 
+// Unproven names one of the failed requests, if none of them has ever worked. Otherwise it returns "".
+func (l *Loader) Unproven(faults []*fetch.RequestError) (key string) {
+	l.history.mu.Lock()
+	defer l.history.mu.Unlock()
+	for _, fault := range faults {
+		own := requestKeys(fault.URL)[0]
+		if record, _ := l.history.byKey.Peek(own); record.workedOn.URL != "" {
+			return ""
+		}
+		key = max(key, own)
+	}
+	return key
+}
+
 // WitnessFor returns the page that last got an answer to a request like the one at url, if there is one.
 func (l *Loader) WitnessFor(url string) Witness {
 	l.history.mu.Lock()

@@ -1,6 +1,7 @@
 package pageload
 
 import (
+	"context"
 	"crypto/sha256"
 	"fmt"
 	"maps"
@@ -43,8 +44,15 @@ func (p *Page) linkTest(refs []string) func(ref string) bool {
 }
 
 // plainFeatures returns what sets apart a page that is read from its plain HTML.
-func (p *Page) plainFeatures() shortcut.Features {
-	return shortcut.Features{Signs: p.activity.State.Signs(p.linkTest(refsOf(content.Links(p.document.Root())))), Hints: p.activity.Mounts}
+func (p *Page) plainFeatures(ctx context.Context) shortcut.Features {
+	signs := p.activity.State.Signs(p.linkTest(refsOf(content.Links(p.document.Root()))))
+	for _, lookup := range p.site.Lookups() {
+		// A selector that only a browser can answer is taken to match nothing, on this page as on the samples.
+		if found, _ := p.document.Elements(ctx, lookup); len(found) > 0 {
+			signs = append(signs, "lookup "+lookup.String())
+		}
+	}
+	return shortcut.Features{Signs: signs, Hints: p.activity.Mounts}
 }
 
 func refsOf(links []content.Link) (refs []string) {
@@ -63,6 +71,9 @@ func (p *Page) movedFeatures(drawn content.Content) (features shortcut.Features,
 	isServed := p.linkTest(refsOf(links))
 	if slices.ContainsFunc(report.KeptLinks, func(ref string) bool { return !strings.HasPrefix(ref, "#") && !isServed(ref) }) {
 		signs = append(signs, "a kept link that is not in the HTML")
+	}
+	for _, shape := range report.Shapes {
+		signs = append(signs, "data of the shape "+shape)
 	}
 	// What a move has been checked for says nothing of plain HTML.
 	for i := range signs {

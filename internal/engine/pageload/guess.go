@@ -31,13 +31,13 @@ func (l *Loader) Open(ctx context.Context, v Visit) (*Page, *Hold, error) {
 	var hold *Hold
 	switch {
 	case err != nil || !needsRendering:
-	case v.InFull || p.document == nil || p.cut() != nil || l.browserOption(v.Spec) != "" || p.Response().Status >= 400:
+	case l.render != Fast || v.InFull || p.document == nil || p.cut() != nil || l.browserOption(v.Spec) != "" || p.Response().Status >= 400:
 		err = p.render(ctx, p.plan)
 	default:
 		hold, err = p.openCheaply(ctx, v)
 	}
 	if err != nil || hold != nil {
-		p.endTrial(shortcut.Inconclusive)
+		p.endTrial(ctx, shortcut.Inconclusive)
 		p.Close()
 		return nil, hold, err
 	}
@@ -69,7 +69,7 @@ func (p *Page) openCheaply(ctx context.Context, v Visit) (*Hold, error) {
 		p.trial = &template
 		err = p.renderAndLearn(ctx)
 	case shortcut.UseHTTP:
-		p.guess, p.features = &shortcut.Guess{Site: p.site, Way: shortcut.HTTP}, p.plainFeatures()
+		p.guess, p.features = &shortcut.Guess{Site: p.site, Way: shortcut.HTTP}, p.plainFeatures(ctx)
 	default:
 		err = p.renderCheaply(ctx)
 	}
@@ -88,7 +88,8 @@ func (p *Page) renderAndLearn(ctx context.Context) error {
 	}
 	read, err := p.Content(ctx)
 	if err == nil && p.Fault() == nil {
-		p.site.Learn(p.live.Report.Useful, p.live.Report.Fruitless)
+		p.learnTimers()
+		p.site.NoteLookups(p.live.Report.Lookups)
 		p.site.NoteTitle(read.Title)
 		// A check has yet to compare these with what was known.
 		if p.guess == nil {
@@ -133,7 +134,8 @@ func (p *Page) renderCheaply(ctx context.Context) error {
 	if (report.Moved || report.MoveFailed) && !p.site.JudgeMove(move) && report.Moved {
 		return p.renderAndLearn(ctx)
 	}
-	switch p.site.Learn(slices.Concat(report.Useful, report.Misjudged), report.Fruitless); {
+	p.learnTimers()
+	switch {
 	// A timer that draws may draw otherwise when it has had its time.
 	case len(report.Misjudged) > 0:
 		return p.renderAndLearn(ctx)
@@ -145,4 +147,11 @@ func (p *Page) renderCheaply(ctx context.Context) error {
 		p.site.NoteTitle(read.Title)
 	}
 	return nil
+}
+
+// learnTimers takes in which of the page's work came to nothing. An observer or an interval is always waited for,
+// since it can't be run early to see what it would do.
+func (p *Page) learnTimers() {
+	report := p.live.Report
+	p.site.Learn(slices.Concat(report.Useful, report.Misjudged, report.Watchers), report.Fruitless)
 }

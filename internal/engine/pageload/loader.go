@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"sync/atomic"
 
 	lru "github.com/hashicorp/golang-lru/v2"
 
@@ -16,13 +17,15 @@ import (
 	"github.com/yoink-browser/yoink/internal/engine/chrome/process"
 	"github.com/yoink-browser/yoink/internal/engine/fetch"
 	"github.com/yoink-browser/yoink/internal/engine/shortcut"
+	"github.com/yoink-browser/yoink/internal/page/stylesheet"
+	"github.com/yoink-browser/yoink/internal/web/content"
 	"github.com/yoink-browser/yoink/internal/web/folder"
 	"github.com/yoink-browser/yoink/internal/web/identity"
 	"github.com/yoink-browser/yoink/selectors"
 )
 
 // The values of Options.Render, which package load documents.
-const Auto, Always, Never = "auto", "always", "never"
+const Auto, Fast, Always, Never = "auto", "fast", "always", "never"
 
 // mostSites bounds the origins whose evidence is kept.
 const mostSites = 1000
@@ -39,13 +42,22 @@ type Loader struct {
 	history *requestHistory
 	// walled counts how often in a row each origin has turned plain HTTP away.
 	walled *lru.Cache[string, int]
+	// afterClose is a pointer, so that a Loader can be compared.
+	afterClose *func()
+	sheets     *lru.Cache[string, *stylesheet.Sheet]
+	// hinted counts the rendered pages that IsWorthHints has been asked of.
+	hinted atomic.Int32
 }
 
 // New returns a Loader that owns the browser, and shares its identity.
 func New(browser *chrome.Browser, render string, maxSize int64) (*Loader, error) {
 	config := browser.Config()
 	l := &Loader{render: render, maxSize: maxSize, browser: browser, history: newRequestHistory(), client: fetch.NewClient(config.Identity, config.Spec.Timeout)}
+	if render == Fast {
+		browser.GatherEvidence()
+	}
 	l.sites, _ = lru.New[string, *shortcut.Site](mostSites) // the size is positive
+	l.sheets, _ = lru.New[string, *stylesheet.Sheet](mostSheets)
 	l.walled, _ = lru.New[string, int](mostSites)
 	if err := l.Accepts(config.Spec); err != nil {
 		return nil, err
@@ -68,6 +80,8 @@ func (l *Loader) browserOption(spec live.Spec) string {
 	switch config := l.browser.Config(); {
 	case spec.WaitFor != nil:
 		return "Options.WaitFor"
+	case spec.Paginate:
+		return "Options.Paginate"
 	case spec.Click != nil:
 		return "Options.Click"
 	case len(spec.Steps) > 0:
@@ -131,13 +145,21 @@ func (l *Loader) Stream(ctx context.Context, v Visit) (*fetch.Exchange, *fetch.B
 // Published returns the address under which a URL of the mounted folder is published, and any other as it is.
 func (l *Loader) Published(url string) string { return l.folder.Published(url) }
 
+// CheckAddress returns an error if the page at source may not lead to url, which is then a private address.
+func (l *Loader) CheckAddress(ctx context.Context, source, url string) error {
+	return l.Identity().Egress.Check(ctx, l.folder.Local(source), l.folder.Local(url))
+}
+
 // ReadDocument reads a page's HTML, up to the size limit.
 func (l *Loader) ReadDocument(r io.Reader) ([]byte, error) { return fetch.ReadAll(r, l.maxSize) }
 
 // Saved reads saved HTML, whose scripts are never run. url is where it was published, or "".
-func (l *Loader) Saved(body []byte, url string, spec live.Spec) (*Page, error) {
+func (l *Loader) Saved(ctx context.Context, body []byte, url string, spec live.Spec) (*Page, error) {
 	page := l.newPage(Visit{Request: &extract.Request{URL: url}, Spec: spec, Document: &fetch.Exchange{Status: http.StatusOK, Header: http.Header{}, Body: body}}, nil)
 	page.saved = true
+	if l.render != Never && content.NeedsDetection(body, "") {
+		page.askForEncoding(ctx)
+	}
 	// A document that is too deep is left to the browser.
 	if err := page.parse(); err != nil && !errors.Is(err, selectors.ErrTooDeep) {
 		return nil, err
@@ -158,8 +180,14 @@ func DespiteLostBrowsers(try func() error) error {
 	return fmt.Errorf("the browser died or froze %d times in a row on this page", lostBrowserTries)
 }
 
+// AfterClose has Close also release something that the loader draws on.
+func (l *Loader) AfterClose(release func()) { l.afterClose = &release }
+
 // Close stops the browser, if one was started, and closes all pages.
 func (l *Loader) Close() {
 	l.client.Close()
 	l.browser.Close()
+	if l.afterClose != nil {
+		(*l.afterClose)()
+	}
 }

@@ -6,64 +6,133 @@ import (
 	"fmt"
 	"strings"
 
-	"golang.org/x/net/html/atom"
-
 	"github.com/yoink-browser/yoink/internal/engine/chrome/interact"
-	"github.com/yoink-browser/yoink/internal/page/element"
+	"github.com/yoink-browser/yoink/internal/engine/fetch"
 	"github.com/yoink-browser/yoink/internal/page/markdown"
+	"github.com/yoink-browser/yoink/internal/web/content"
 	"github.com/yoink-browser/yoink/selectors"
 )
 
 // Markdown returns the page's main content, or what content selects, less what without selects. Either may be nil.
 func (p *Page) Markdown(ctx context.Context, content, without *selectors.Selector) (string, error) {
+	result, err := p.MarkdownResult(ctx, content, without)
+	return result.Text, err
+}
+
+// MarkdownResult is Markdown, in each of its forms.
+func (p *Page) MarkdownResult(ctx context.Context, content, without *selectors.Selector) (markdown.Result, error) {
 	for _, selector := range []*selectors.Selector{content, without} {
 		if selector == nil {
 			continue
 		}
 		if err := p.prepareFor(ctx, selector); err != nil {
-			return "", err
+			return markdown.Result{}, err
 		}
 	}
-	text, found, err := p.markdown(ctx, content, without)
+	result, err := p.markdown(ctx, content, without)
 	if err != nil {
-		return "", p.note(err)
+		return result, p.note(err)
 	}
-	if content != nil && !found && p.IsHTML() {
+	if content != nil && !result.Found && p.IsHTML() {
 		p.warnings = append(p.warnings, fmt.Sprintf("nothing matches Options.Content %s, so the Markdown is empty", content))
 	}
-	p.snapshot.noteMarkdown(content, without, text)
-	return text, nil
+	p.snapshot.noteMarkdown(content, without, result.Text)
+	return result, nil
 }
 
-func (p *Page) markdown(ctx context.Context, content, without *selectors.Selector) (text string, found bool, err error) {
+// MainContent is the Dated Markdown of a page whose record is to have none. It does nothing to the page, and starts no browser.
+// It is "" if the page can't be converted, which does not fail the page.
+func (p *Page) MainContent(ctx context.Context) string {
+	ctx, cancel := p.conversionLimit(ctx)
+	defer cancel()
+	var result markdown.Result
+	if document := p.staticDocument(ctx); document != nil {
+		result, _ = markdown.FromDocument(ctx, document, p.URL(), nil, nil)
+	} else if p.live != nil {
+		frames, err := p.live.CurrentFrames(ctx, nil, nil)
+		if p.note(err) == nil {
+			result, _ = p.convertFrames(ctx, frames, false)
+		}
+	}
+	return result.Dated
+}
+
+// staticDocument returns the page's markup if Auto reads that with no browser, so that Always gives the same hash. It may be nil.
+func (p *Page) staticDocument(ctx context.Context) *selectors.Document {
+	if p.live == nil {
+		return p.document
+	}
+	if p.loader.render != Always {
+		return nil
+	}
+	markup, err := p.live.HTML(ctx)
+	if p.note(err) != nil || content.HasScript([]byte(markup)) {
+		return nil
+	}
+	document, err := selectors.ParseHTML(strings.NewReader(markup), p.URL(), "text/html; charset=utf-8")
+	if err != nil {
+		return nil
+	}
+	if activity := content.Inspect(document.Root(), p.URL()); activity.Runs || activity.Embeds {
+		return nil
+	}
+	return document
+}
+
+var wholeBody, _ = selectors.Parse("body") // it is valid
+
+func (p *Page) markdown(ctx context.Context, content, without *selectors.Selector) (result markdown.Result, err error) {
+	// A file has no menus around its content.
+	if content == nil && p.Converted() != nil {
+		content = wholeBody
+	}
 	switch {
 	case !p.IsHTML():
-		return "", false, nil
+		return result, nil
 	case p.live != nil:
 		return p.markdownOf(ctx, p.live, content, without)
 	}
 	needsBrowser := selectors.ErrTooDeep
 	if p.document != nil {
-		text, found, needsBrowser = markdown.FromDocument(ctx, p.document, p.URL(), content, without)
+		limited, cancel := p.conversionLimit(ctx)
+		defer cancel()
+		result, needsBrowser = markdown.FromDocument(limited, p.document, p.URL(), content, without)
 		if !errors.Is(needsBrowser, selectors.ErrNeedsBrowser) {
-			return text, found, needsBrowser
+			return result, needsBrowser
 		}
 	}
 	if err := p.showInert(ctx); err != nil {
-		return "", false, fmt.Errorf("%w: %w", needsBrowser, err)
+		return result, fmt.Errorf("%w: %w", needsBrowser, err)
 	}
 	return p.markdownOf(ctx, p.inert, content, without)
 }
 
-func (p *Page) markdownOf(ctx context.Context, shown *interact.Page, content, without *selectors.Selector) (text string, found bool, err error) {
+func (p *Page) markdownOf(ctx context.Context, shown *interact.Page, content, without *selectors.Selector) (result markdown.Result, err error) {
 	frames, err := shown.Frames(ctx, content, without)
+	frames = p.passed.With(frames)
 	if err != nil {
-		return "", false, err
+		return result, err
 	}
+	return p.convertFrames(ctx, frames, content != nil)
+}
+
+func (p *Page) convertFrames(ctx context.Context, frames []markdown.Frame, chosen bool) (markdown.Result, error) {
+	p.publishBases(frames)
+	ctx, cancel := p.conversionLimit(ctx)
+	defer cancel()
+	return markdown.FromFrames(ctx, frames, chosen)
+}
+
+// publishBases gives the frames the addresses that a record has.
+func (p *Page) publishBases(frames []markdown.Frame) {
 	for i := range frames {
 		frames[i].Base = p.mount.Published(p.ownBase(frames[i].Base))
 	}
-	return markdown.FromFrames(frames, content != nil)
+}
+
+func (p *Page) conversionLimit(ctx context.Context) (context.Context, context.CancelFunc) {
+	timeout := p.plan.Spec.Timeout
+	return context.WithTimeoutCause(ctx, timeout, fmt.Errorf("it took more than %v (%w)", timeout, fetch.ErrTimeout))
 }
 
 // ownBase undoes the address at which a browser shows a saved page.
@@ -72,19 +141,4 @@ func (p *Page) ownBase(base string) string {
 		return p.plan.URL
 	}
 	return base
-}
-
-// stylesMatter reports whether the page is to be read as it is drawn, and has styles that may hide some of it.
-func (p *Page) stylesMatter() bool {
-	if !p.plan.Spec.AsDrawn {
-		return false
-	}
-	for n := range p.document.Root().Descendants() {
-		// Without a browser, a class such as hidden is taken at its word, whether or not a sheet backs it.
-		if n.DataAtom == atom.Style || element.Has(n, "class") || element.Has(n, "style") ||
-			n.DataAtom == atom.Link && strings.Contains(strings.ToLower(element.Attr(n, "rel")), "stylesheet") {
-			return true
-		}
-	}
-	return false
 }

@@ -4,15 +4,15 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"strings"
-
-	"golang.org/x/net/html"
 
 	"github.com/yoink-browser/yoink/internal/engine/chrome/interact"
 	"github.com/yoink-browser/yoink/internal/engine/chrome/live"
 	"github.com/yoink-browser/yoink/internal/engine/chrome/process"
 	"github.com/yoink-browser/yoink/internal/engine/fetch"
 	"github.com/yoink-browser/yoink/internal/engine/shortcut"
+	"github.com/yoink-browser/yoink/internal/page/gather"
 	"github.com/yoink-browser/yoink/internal/web/content"
 	"github.com/yoink-browser/yoink/internal/web/folder"
 	"github.com/yoink-browser/yoink/selectors"
@@ -34,6 +34,8 @@ type Page struct {
 	// live is set if the page is rendered. inert shows document for selectors that need a browser.
 	live, inert *interact.Page
 	content     *content.Content
+	// passed has the states that KeepPassed has seen.
+	passed gather.Frames
 	// firstTextLength is from before any scrolling or clicking.
 	firstTextLength int
 	warnings        []string
@@ -64,6 +66,9 @@ func (p *Page) URL() string {
 	}
 	return p.mount.Published(url)
 }
+
+// IsStatic reports whether the response alone decides what the page says, so that an unchanged one proves an unchanged page.
+func (p *Page) IsStatic() bool { return p.live == nil && !p.activity.Runs }
 
 // Spec returns what is asked of the page.
 func (p *Page) Spec() live.Spec { return p.plan.Spec }
@@ -161,12 +166,11 @@ func (p *Page) HTML(ctx context.Context) (string, error) {
 		markup, err := p.live.HTML(ctx)
 		return markup, p.note(err)
 	}
-	var markup strings.Builder
 	if p.document == nil {
 		return "", nil
 	}
-	err := html.Render(&markup, p.document.Root())
-	return markup.String(), err
+	// The tree that selectors use lacks what is in templates.
+	return content.Serialize(p.plan.Document.Body, p.document.Encoding())
 }
 
 func (p *Page) Tab(ctx context.Context) (context.Context, error) {
@@ -187,6 +191,12 @@ func (p *Page) Screenshot(ctx context.Context, selector *selectors.Selector, att
 	}
 	return cmp.Or(p.live, p.inert).Screenshot(ctx, selector, attribute, kept)
 }
+
+// mostHinted is how many rendered pages of a long list are looked at for hints. A look costs as much as a load.
+const mostHinted = 3
+
+// IsWorthHints reports whether the page is among the first of the run, or needs no browser for its hints.
+func (p *Page) IsWorthHints() bool { return p.live == nil || p.loader.hinted.Add(1) <= mostHinted }
 
 func (p *Page) Hints(ctx context.Context) ([]string, error) {
 	if p.live != nil {
@@ -225,4 +235,24 @@ func (p *Page) Close() {
 			shown.Close()
 		}
 	}
+}
+
+// ReferrerPolicy returns what the page's headers and meta elements ask for, or "" for a browser's default.
+func (p *Page) ReferrerPolicy(ctx context.Context) string {
+	values := slices.Clone(p.Response().Header.Values("Referrer-Policy"))
+	read, _ := p.Content(ctx) // a page that can't be read has no links
+	for _, meta := range read.Meta {
+		if strings.EqualFold(meta[0], "referrer") {
+			values = append(values, meta[1])
+		}
+	}
+	return fetch.ReferrerPolicy(values)
+}
+
+// PlainContent returns what a rendered page's HTML says before any script has run, if it has that at hand.
+func (p *Page) PlainContent() (read content.Content, found bool) {
+	if p.live == nil || p.plan.Document == nil || p.document == nil && p.parse() != nil {
+		return read, false
+	}
+	return content.Read(p.document.Root()), true
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/yoink-browser/yoink/extract"
 	"github.com/yoink-browser/yoink/filters"
+	"github.com/yoink-browser/yoink/internal/page/stylesheet"
 	"github.com/yoink-browser/yoink/internal/web/content"
 	"github.com/yoink-browser/yoink/internal/web/weburl"
 	"github.com/yoink-browser/yoink/selectors"
@@ -16,7 +17,7 @@ import (
 
 // References are those of a page and of its own site's frames, with absolute http(s) URLs.
 type References struct {
-	Anchors, Images, Code, Outline []string
+	Anchors, Images, Media, Frames, Code, Outline, Scrolls []string
 	// Foreign has the links in the frames of other sites.
 	Foreign []string
 }
@@ -59,6 +60,12 @@ func (p *Page) references(ctx context.Context) (all References, err error) {
 		}
 		all.Anchors, all.Outline = append(all.Anchors, frame.Anchors...), append(all.Outline, frame.Outline...)
 		all.Images = append(all.Images, p.resolve(ctx, frame, frame.Images)...)
+		all.Media = append(all.Media, p.resolve(ctx, frame, frame.Media)...)
+		all.Frames = append(all.Frames, p.resolve(ctx, frame, frame.Frames)...)
+		all.Scrolls = append(all.Scrolls, frame.Scrolls...)
+		for _, style := range frame.Styles {
+			all.Images = append(all.Images, p.resolve(ctx, frame, named("src", stylesheet.References(style)))...)
+		}
 		all.Code = append(all.Code, p.resolve(ctx, frame, named("src", frame.Code))...)
 	}
 	return all, context.Cause(ctx)
@@ -110,7 +117,7 @@ func (w writtenValues) Matches(context.Context, *selectors.Selector, string) ite
 // writtenID leaves out the ids that frameworks make up, such as :r1:, which differ from load to load.
 var writtenID = regexp.MustCompile(`^\pL[\pL\pN-]*$`)
 
-// agreeWith reports whether another loading has the same images, and all of these anchors. It may have more
+// agreeWith reports whether another loading has the same files, and all of these anchors. It may have more
 // of them: whoever misses an anchor has to look again in a full load.
 func (r *References) agreeWith(other References) bool {
 	digitless := func(values []string) []string {
@@ -122,7 +129,8 @@ func (r *References) agreeWith(other References) bool {
 		return slices.Compact(values)
 	}
 	anchors := digitless(other.Anchors)
-	return slices.Equal(digitless(r.Images), digitless(other.Images)) && !slices.ContainsFunc(digitless(r.Anchors), func(id string) bool {
+	files := func(r References) []string { return digitless(slices.Concat(r.Images, r.Media, r.Frames)) }
+	return slices.Equal(files(*r), files(other)) && !slices.ContainsFunc(digitless(r.Anchors), func(id string) bool {
 		_, found := slices.BinarySearch(anchors, id)
 		return !found && writtenID.MatchString(id) && !strings.Contains(id, "-announcer")
 	})

@@ -1,10 +1,12 @@
 package pageload
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
 
+	"github.com/yoink-browser/yoink/internal/engine/shortcut"
 	"github.com/yoink-browser/yoink/internal/web/content"
 	"github.com/yoink-browser/yoink/internal/web/identity"
 	"github.com/yoink-browser/yoink/selectors"
@@ -15,7 +17,6 @@ import (
 type Snapshot struct {
 	url        string
 	status     int
-	rendered   bool
 	content    content.Content
 	selections []*selection
 	markdown   []conversion
@@ -73,23 +74,22 @@ func (a *selection) finish() {
 // startSnapshot notes what every record has, and from then on each selection.
 func (p *Page) startSnapshot(ctx context.Context) error {
 	read, err := p.Content(ctx)
-	p.snapshot = &Snapshot{url: p.URL(), status: p.Response().Status, rendered: p.live != nil, content: read}
+	p.snapshot = &Snapshot{url: p.URL(), status: p.Response().Status, content: read}
 	return err
 }
 
-// agreesWith reports whether another loading of the page gives the same Snapshot.
-func (s *Snapshot) agreesWith(ctx context.Context, other *Page) (bool, error) {
+// agreesWith reports whether another loading of the page gives the same Snapshot. earlierText is that of a full load before it, or "".
+func (s *Snapshot) agreesWith(ctx context.Context, other *Page, earlierText string) (bool, error) {
 	read, err := other.Content(ctx)
 	if err != nil {
 		return false, err
 	}
 	if s.url != other.URL() || s.status != other.Response().Status || s.content.Title != read.Title ||
 		!slices.Equal(s.content.Robots(identity.Product), read.Robots(identity.Product)) ||
-		!maps.Equal(s.content.Metadata(), read.Metadata()) || !similarLength(s.content.Text, read.Text) {
+		!maps.Equal(s.content.Metadata(), read.Metadata()) || s.content.Canonical != read.Canonical {
 		return false, nil
 	}
-	// Plain HTML may lack a few words that a script adds, such as a button's.
-	if s.content.Canonical != read.Canonical || s.rendered && other.live != nil && content.Digitless(s.content.Main) != content.Digitless(read.Main) {
+	if !shortcut.SameText(s.content.Text, read.Text, cmp.Or(earlierText, read.Text)) {
 		return false, nil
 	}
 	if s.references != nil {
@@ -114,29 +114,14 @@ func (s *Snapshot) agreesWith(ctx context.Context, other *Page) (bool, error) {
 		}
 	}
 	for _, want := range s.markdown {
-		if text, _, err := other.markdown(ctx, want.content, want.without); err != nil || text != want.text {
+		if got, err := other.markdown(ctx, want.content, want.without); err != nil || got.Text != want.text {
 			return false, err
 		}
 	}
 	return true, nil
 }
 
-// similarLength lets what surrounds the main text differ, but not in bulk.
-func similarLength(a, b string) bool {
-	short, long := min(len(a), len(b)), max(len(a), len(b))
-	return (short > 0 || long == 0) && (long-short < 200 || long < 2*short)
-}
-
 // isBlank reports whether the page gave nothing, so that any other blank page would agree with it.
 func (s *Snapshot) isBlank() bool {
 	return s.content.Text == "" && !slices.ContainsFunc(s.selections, func(a *selection) bool { return len(a.values) > 0 })
-}
-
-// PlainMain returns the main text of a rendered page's HTML, if its scripts have changed no more than a sample would let pass.
-func (p *Page) PlainMain(rendered content.Content) (main string, similar bool) {
-	if p.live == nil || p.document == nil {
-		return "", false
-	}
-	plain := content.Read(p.document.Root())
-	return plain.Main, similarLength(plain.Text, rendered.Text)
 }

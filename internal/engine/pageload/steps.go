@@ -37,6 +37,14 @@ func (p *Page) Do(ctx context.Context, step live.Step) error {
 	return p.note(p.live.Do(ctx, step))
 }
 
+// StepResults is interact.Page's.
+func (p *Page) StepResults() []string {
+	if p.live == nil {
+		return nil
+	}
+	return p.live.StepResults
+}
+
 // Has reports whether the selector matches now.
 func (p *Page) Has(ctx context.Context, selector *selectors.Selector) (bool, error) {
 	if p.live != nil {
@@ -55,9 +63,9 @@ func (p *Page) Responses(ctx context.Context) (responses []tab.Response) {
 		p.warnings = append(p.warnings, fmt.Sprintf("%v, so it has fetched no response for a field to read", errNotLive))
 		return nil
 	}
-	ctx, cancel := context.WithTimeout(ctx, min(responseWait, p.plan.Spec.Timeout))
+	ctx, cancel := context.WithTimeout(ctx, p.plan.Spec.Timeout)
 	defer cancel()
-	for _, response := range p.live.Navigation.Responses(ctx) {
+	for _, response := range p.live.Navigation.Responses(ctx, responseWait) {
 		if response.URL = p.mount.Published(response.URL); response.Err == nil {
 			responses = append(responses, response)
 		} else {
@@ -69,3 +77,6 @@ func (p *Page) Responses(ctx context.Context) (responses []tab.Response) {
 
 // WasRefusedData is tab.Navigation's.
 func (p *Page) WasRefusedData() bool { return p.live != nil && p.live.Navigation.WasRefusedData() }
+
+// StepsHaveSent is tab.Navigation's. Such a page must not be visited again.
+func (p *Page) StepsHaveSent() bool { return p.live != nil && p.live.Navigation.StepsHaveSent() }

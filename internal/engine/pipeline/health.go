@@ -24,11 +24,14 @@ const (
 // health is what a run knows of its hosts' failures.
 type health struct {
 	hosts *simplelru.LRU[string, *hostHistory]
-	// excuses is by the pages' keys.
-	excuses   *simplelru.LRU[string, *schedule.Excuses]
-	inquiries map[string]*inquiry
+	// freeRetries is by the pages' keys.
+	freeRetries *simplelru.LRU[string, *schedule.FreeRetries]
+	inquiries   map[string]*inquiry
 	// gaveUp has the last fault of each host that has been shelved.
 	gaveUp map[string]error
+	// retrials and broken are by Fault.Unproven. broken has the requests that a retrial has given up on.
+	retrials map[string]*retrial
+	broken   *simplelru.LRU[string, struct{}]
 }
 
 type hostHistory struct {
@@ -39,9 +42,10 @@ type hostHistory struct {
 }
 
 func newHealth() health {
-	h := health{inquiries: map[string]*inquiry{}, gaveUp: map[string]error{}}
+	h := health{inquiries: map[string]*inquiry{}, gaveUp: map[string]error{}, retrials: map[string]*retrial{}}
+	h.broken, _ = simplelru.NewLRU[string, struct{}](mostRemembered, nil)
 	h.hosts, _ = simplelru.NewLRU[string, *hostHistory](mostRemembered, nil) // the size is positive
-	h.excuses, _ = simplelru.NewLRU[string, *schedule.Excuses](mostRemembered, nil)
+	h.freeRetries, _ = simplelru.NewLRU[string, *schedule.FreeRetries](mostRemembered, nil)
 	return h
 }
 
@@ -62,7 +66,7 @@ func (h *hostHistory) trust(witness pageload.Witness) {
 // worked takes in a page that has no fault.
 func (r *run) worked(p *page) {
 	r.scheduler.Answered(time.Now(), p.host(), false)
-	if r.excuses.Remove(p.job.Task.Key) {
+	if r.freeRetries.Remove(p.job.Task.Key) {
 		getOrAdd(r.hosts, p.host()).recoveries++
 	}
 	if p.outcome.Witness.URL == "" {
@@ -73,7 +77,7 @@ func (r *run) worked(p *page) {
 	r.signIns = slices.DeleteFunc(r.signIns, func(other *page) bool {
 		cleared := other.host() == p.host() && other.started.Before(p.started)
 		if cleared {
-			r.charge(other)
+			r.spendAttempt(other)
 		}
 		return cleared
 	})
@@ -98,7 +102,7 @@ func (r *run) failed(p *page) {
 		r.blame(p)
 	// It set out before the last outage ended, and has taken until now to fail.
 	case fault.Suspect != LoginLost && p.started.Before(history.backAt) && retryAfter == 0:
-		r.excuse(p)
+		r.returnAfterOutage(p)
 	default:
 		r.inquire(p)
 	}
@@ -124,9 +128,9 @@ func (r *run) pause(host string, d time.Duration) {
 	r.tell(func() error { return r.queue.Pause(r.ctx, host, d) })
 }
 
-// excuse gives back a page that failed in an outage.
-func (r *run) excuse(p *page) {
-	free, again := getOrAdd(r.excuses, p.job.Task.Key).Outage()
+// returnAfterOutage gives back a page that failed in an outage.
+func (r *run) returnAfterOutage(p *page) {
+	free, again := getOrAdd(r.freeRetries, p.job.Task.Key).Outage()
 	if again {
 		// With fewer pages at once, one that brings the server down takes fewer with it.
 		r.scheduler.Answered(time.Now(), p.host(), true)
@@ -134,7 +138,7 @@ func (r *run) excuse(p *page) {
 	if free {
 		r.requeue(p)
 	} else {
-		r.charge(p)
+		r.spendAttempt(p)
 	}
 }
 
@@ -143,11 +147,11 @@ func (r *run) blame(p *page) {
 	switch fault := p.outcome.Fault; {
 	case fault.Redirected:
 		r.parkSignIn(p)
-	case fetch.IsThrottle(fault.Err) && len(r.witnessesFor(p)) > 0 && getOrAdd(r.excuses, p.job.Task.Key).Throttle(getOrAdd(r.hosts, p.host()).recoveries):
+	case fetch.IsThrottle(fault.Err) && len(r.witnessesFor(p)) > 0 && getOrAdd(r.freeRetries, p.job.Task.Key).Throttle(getOrAdd(r.hosts, p.host()).recoveries):
 		r.scheduler.Pause(time.Now(), p.host(), schedule.FirstBackoff)
 		r.requeue(p)
 	default:
-		r.charge(p)
+		r.spendAttempt(p)
 	}
 }
 

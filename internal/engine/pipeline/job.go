@@ -1,4 +1,4 @@
-// Package pipeline runs a crawl: it takes tasks from the store as the scheduler allows, has each one stepped,
+// Package pipeline runs a crawl: it takes tasks from the store as the scheduler allows, has each one visited,
 // and stores the outcomes. One goroutine owns the state, and all that waits is data.
 package pipeline
 
@@ -12,10 +12,17 @@ import (
 	"github.com/yoink-browser/yoink/internal/engine/store"
 )
 
-// A Step makes one attempt at a job. It is called concurrently.
-type Step func(context.Context, Job) Outcome
+// A Visitor does a run's work on pages. It is called concurrently.
+type Visitor interface {
+	// Visit makes one attempt at a job.
+	Visit(context.Context, Job) Outcome
+	// Check reports whether a full load agrees with the job's held reading.
+	Check(context.Context, Job, *pageload.Hold) bool
+	// Probe asks whether a page that has worked still does. Outcome.Fault is the answer.
+	Probe(context.Context, Probe) Outcome
+}
 
-// A Job is a task, and what earlier steps have left for it.
+// A Job is a task, and what earlier visits have left for it.
 type Job struct {
 	Task *store.Task
 	// CrawlDelay is what the scheduler has been told of the host's robots.txt, or nil.
@@ -26,10 +33,6 @@ type Job struct {
 	Document *fetch.Exchange
 	// InFull rules shortcuts out.
 	InFull bool
-	// Sample asks only whether a full load agrees with this held reading.
-	Sample *pageload.Hold
-	// Probe, in place of the task, asks only whether a page that has worked still does. Outcome.Fault is the answer.
-	Probe *Probe
 }
 
 // A Suspect is what a fault may be a sign of, beyond its own page.
@@ -58,13 +61,15 @@ type Fault struct {
 	// Retriable is set if another attempt may not meet Err.
 	Retriable bool
 	Suspect   Suspect
-	// Witness is a page that the step knows to have worked on this host, if there is one.
+	// Witness is a page that the visitor knows to have worked on this host, if there is one.
 	Witness pageload.Witness
 	// Redirected is set if the page was sent to a sign-in form.
 	Redirected bool
+	// Unproven names a request of the page that has never worked, if it lacks only such ones.
+	Unproven string
 }
 
-// An Outcome is what a step found. Nothing in it takes effect before the store commits it.
+// An Outcome is what a visit found. Nothing in it takes effect before the store commits it.
 type Outcome struct {
 	// Result is the record and the new Requests. With a Fault, it is what to commit if there is no retry.
 	Result store.Result
@@ -74,13 +79,13 @@ type Outcome struct {
 	// Witness is set for a page that worked, and can be asked for again.
 	Witness pageload.Witness
 
+	// Unrepeatable is set if the visit may have changed the site. Result is then stored even if the run is ending.
+	Unrepeatable bool
 	// Fatal ends the run.
 	Fatal error
 	// CrawlDelay is news for the scheduler, which comes before the host's page is requested.
 	CrawlDelay *time.Duration
 	pageload.Verdict
-	// Agreed answers Job.Sample.
-	Agreed bool
 }
 
 // A page is a task in hand.

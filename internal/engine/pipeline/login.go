@@ -29,7 +29,7 @@ func (r *run) settleSignIns() {
 		}
 	}
 	for _, p := range parked {
-		r.charge(p)
+		r.spendAttempt(p)
 	}
 }
 

@@ -12,11 +12,12 @@ import (
 // noticeableWait is the shortest wait that is explained, so that a polite crawl does not look like a hung one.
 const noticeableWait = time.Second
 
-// receive acts on the outcome of a page's step. The page has its slot.
+// receive acts on the outcome of a page's visit. The page has its slot.
 func (r *run) receive(p *page, outcome Outcome) {
 	now := time.Now()
 	switch {
 	case r.ctx.Err() != nil:
+		p.outcome = outcome
 	case outcome.Fatal != nil:
 		r.stop(outcome.Fatal)
 	case outcome.CrawlDelay != nil:
@@ -25,9 +26,6 @@ func (r *run) receive(p *page, outcome Outcome) {
 		}
 		r.scheduler.SetCrawlDelay(now, p.host(), *outcome.CrawlDelay)
 		r.start(p)
-	case p.batch != nil:
-		r.scheduler.Release(now, p.host())
-		r.sampled(p, outcome.Agreed)
 	case outcome.Redo != nil:
 		p.job.Document, p.job.InFull = outcome.Redo, true
 		r.start(p)
@@ -44,8 +42,16 @@ func (r *run) receive(p *page, outcome Outcome) {
 	}
 }
 
-// charge spends one of a failed page's attempts. After the last, its record is committed.
-func (r *run) charge(p *page) {
+// spendAttempt spends one of a failed page's attempts. After the last, its record is committed.
+func (r *run) spendAttempt(p *page) {
+	if fault := p.outcome.Fault; fault.Retriable && fault.Unproven != "" {
+		r.retryUnproven(p)
+	} else {
+		r.retryOrCommit(p)
+	}
+}
+
+func (r *run) retryOrCommit(p *page) {
 	r.store(p, false, func() error {
 		if task := p.job.Task; p.outcome.Fault.Retriable && task.Attempts < r.Retries {
 			return r.queue.Retry(r.ctx, task, schedule.Backoff(task.Attempts))
@@ -82,7 +88,10 @@ func (r *run) store(p *page, hasSlot bool, write func() error) {
 	r.spawn(func() func() {
 		err := write()
 		return func() {
-			if delete(r.inHand, p); hasSlot {
+			if err == nil || errors.Is(err, store.ErrStale) {
+				delete(r.inHand, p)
+			}
+			if hasSlot {
 				r.scheduler.Release(time.Now(), p.host())
 			}
 			if err != nil && !errors.Is(err, store.ErrStale) {

@@ -20,8 +20,6 @@ const (
 // An inquiry finds out whether a host is down, and waits until it is back.
 type inquiry struct {
 	schedule.Outage
-	// job is that of the page that failed first.
-	job       Job
 	suspect   Suspect
 	witnesses []pageload.Witness
 	cause     error
@@ -36,12 +34,12 @@ func (r *run) inquire(p *page) {
 	now, host, fault := time.Now(), p.host(), p.outcome.Fault
 	open := r.inquiries[host]
 	if open == nil {
-		open = &inquiry{Outage: r.scheduler.Suspend(now, host), job: p.job, suspect: fault.Suspect, witnesses: slices.Clone(r.witnessesFor(p)), cause: fault.Err}
+		open = &inquiry{Outage: r.scheduler.Suspend(now, host), suspect: fault.Suspect, witnesses: slices.Clone(r.witnessesFor(p)), cause: fault.Err}
 		r.inquiries[host] = open
 	}
 	switch retryAfter := fetch.RetryAfter(fault.Err); {
 	case open.Confirmed && fault.Suspect != LoginLost:
-		r.excuse(p)
+		r.returnAfterOutage(p)
 	// No probe may be sent before that time, and a later one would say nothing about this page.
 	case retryAfter > 0:
 		r.blame(p)
@@ -69,9 +67,9 @@ func (r *run) sendProbes() (next time.Time) {
 				open.witnesses = append(open.witnesses[1:], open.witnesses[0])
 			}
 			open.probing, open.covered = true, len(open.pages)
-			job := Job{Task: open.job.Task, Probe: &Probe{open.witnesses[0], open.suspect, now.Sub(open.Since) > lenientAfter}}
+			probe := Probe{open.witnesses[0], open.suspect, now.Sub(open.Since) > lenientAfter}
 			r.spawn(func() func() {
-				outcome := r.step(r.ctx, job)
+				outcome := r.visitor.Probe(r.ctx, probe)
 				return func() { r.probed(host, open, outcome) }
 			})
 		}
@@ -106,7 +104,7 @@ func (r *run) hostIsDown(host string, open *inquiry, cause error) {
 	gap := open.NextProbe.Sub(now)
 	r.tell(func() error { return r.queue.Pause(r.ctx, host, gap) })
 	for _, p := range open.pages {
-		r.excuse(p)
+		r.returnAfterOutage(p)
 	}
 	open.pages = nil
 	r.showWaiting()

@@ -31,7 +31,7 @@ type run struct {
 	ctx       context.Context
 	stop      context.CancelCauseFunc
 	queue     store.Queue
-	step      Step
+	visitor   Visitor
 	scheduler *schedule.Scheduler
 
 	// done carries what to do next from each goroutine, and busy counts those.
@@ -53,14 +53,15 @@ type run struct {
 }
 
 // Run works until the queue is drained. If ctx ends, the pages in hand are left queued.
-func Run(ctx context.Context, queue store.Queue, step Step, opts Options) error {
+func Run(ctx context.Context, queue store.Queue, visitor Visitor, opts Options) error {
 	r := &run{
-		Options: opts, queue: queue, step: step, scheduler: schedule.New(opts.Concurrency, opts.Rate),
+		Options: opts, queue: queue, visitor: visitor, scheduler: schedule.New(opts.Concurrency, opts.Rate),
 		done: make(chan func()), inHand: map[*page]bool{}, held: shortcut.Batches[*page]{}, health: newHealth(),
 	}
 	r.ctx, r.stop = context.WithCancelCause(ctx)
 	defer r.leave()
 	for r.ctx.Err() == nil {
+		r.endRetrials()
 		r.resumeWaiting()
 		supply, err := r.claim()
 		if err != nil || supply.Drained && len(r.inHand) == 0 {
@@ -131,13 +132,20 @@ func (r *run) spawn(work func() (next func())) {
 	go func() { r.done <- work() }()
 }
 
-// start steps a page that has a slot.
+// start visits a page that has a slot, or checks it if it is a sample.
 func (r *run) start(p *page) {
 	job := p.job
 	p.started = time.Now()
 	job.CrawlDelay, job.Interval = r.scheduler.Pace(p.host())
+	if held := p.outcome.Hold; p.batch != nil {
+		r.spawn(func() func() {
+			agreed := r.visitor.Check(r.ctx, job, held)
+			return func() { r.sampled(p, agreed) }
+		})
+		return
+	}
 	r.spawn(func() func() {
-		outcome := r.step(r.ctx, job)
+		outcome := r.visitor.Visit(r.ctx, job)
 		return func() { r.receive(p, outcome) }
 	})
 }
@@ -145,14 +153,20 @@ func (r *run) start(p *page) {
 // leave waits for the goroutines, and gives the pages in hand back.
 func (r *run) leave() {
 	for r.stop(nil); r.busy > 0; r.busy-- {
-		<-r.done
+		(<-r.done)()
 	}
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(r.ctx), 2*time.Second)
 	defer cancel()
 	var releases sync.WaitGroup
 	for p := range r.inHand {
 		// If this fails, the task is claimed again all the same, only later.
-		releases.Go(func() { _ = r.queue.Release(ctx, p.job.Task) })
+		releases.Go(func() {
+			if p.outcome.Unrepeatable {
+				_ = r.queue.Commit(ctx, p.job.Task, p.outcome.Result)
+			} else {
+				_ = r.queue.Release(ctx, p.job.Task)
+			}
+		})
 	}
 	releases.Wait()
 }

@@ -31,19 +31,20 @@ func (r *run) takeSamples(starving bool) (next time.Time, sampled bool) {
 	due, next := r.held.Due(time.Now(), urgency)
 	for _, batch := range due {
 		p := batch.Sample
-		p.batch, p.job.Sample = batch, p.outcome.Hold
+		p.batch = batch
 		r.ready = append(r.ready, p)
 	}
 	return next, len(due) > 0
 }
 
 func (r *run) sampled(p *page, agreed bool) {
+	r.scheduler.Release(time.Now(), p.host())
 	if agreed {
 		r.agreed = append(r.agreed, p.batch)
 	} else {
 		r.redoInFull(p.batch)
 	}
-	p.batch, p.job.Sample = nil, nil
+	p.batch = nil
 }
 
 func (r *run) redoInFull(batch *shortcut.Batch[*page]) {

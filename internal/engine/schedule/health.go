@@ -38,22 +38,22 @@ func (o *Outage) Extend(now time.Time, least, maxWait time.Duration) bool {
 	return left > 0 && least <= left
 }
 
-// Excuses counts a page's failures that cost no retry. The zero value has none.
-type Excuses struct {
+// FreeRetries counts a page's failures that cost no retry. The zero value has none.
+type FreeRetries struct {
 	outages int
 	// throttledAt is one more than the host's recoveries when the page was last throttled.
 	throttledAt int
 }
 
 // Outage reports whether the page's failure in a confirmed outage is free, and whether it has been in one before.
-func (e *Excuses) Outage() (free, again bool) {
+func (e *FreeRetries) Outage() (free, again bool) {
 	e.outages++
 	return e.outages <= mostOutages, e.outages > 1
 }
 
 // Throttle reports whether the page's 429 is free. The first is, and so is a later one if another throttled page has
 // got through since. recoveries counts those. So a page outlasts any rate limit, and one that is always refused still ends.
-func (e *Excuses) Throttle(recoveries int) (free bool) {
+func (e *FreeRetries) Throttle(recoveries int) (free bool) {
 	free, e.throttledAt = recoveries >= e.throttledAt, recoveries+1
 	return free
 }

@@ -27,7 +27,6 @@ var ErrNoRules = errors.New("reading robots.txt")
 // RobotsCache fetches each origin's robots.txt once.
 type RobotsCache struct {
 	loader   *pageload.Loader
-	guard    fetch.Guard
 	ignore   bool
 	byOrigin *lru.Cache[string, robotsFile]
 	fetching singleflight.Group
@@ -39,9 +38,9 @@ type robotsFile struct {
 	expires time.Time
 }
 
-func newRobotsCache(loader *pageload.Loader, guard fetch.Guard, ignore bool) *RobotsCache {
+func newRobotsCache(loader *pageload.Loader, ignore bool) *RobotsCache {
 	byOrigin, _ := lru.New[string, robotsFile](20_000) // the size is positive
-	return &RobotsCache{loader: loader, guard: guard, ignore: ignore, byOrigin: byOrigin}
+	return &RobotsCache{loader: loader, ignore: ignore, byOrigin: byOrigin}
 }
 
 // RulesFor returns the rules to obey at url. An error means that nothing there may be fetched for now.
@@ -94,7 +93,7 @@ func (c *RobotsCache) FileFor(ctx context.Context, url string) (*robots.Rules, e
 }
 
 func (c *RobotsCache) fetch(ctx context.Context, origin string) (*robots.Rules, error) {
-	response, err := c.loader.Resource(ctx, origin+"/robots.txt", c.guard, robots.MaxSize)
+	response, err := c.loader.Resource(ctx, origin+"/robots.txt", fetch.Guard{}, robots.MaxSize)
 	if errors.Is(err, fetch.ErrTooManyRedirects) {
 		return &robots.Rules{}, nil
 	} else if err != nil {

@@ -1,11 +1,11 @@
-// Package scope has the rules that hold for every link of a crawl: traps, logouts, private addresses and robots.txt.
+// Package scope has the rules that hold for every link of a crawl: traps, actions, private addresses and robots.txt.
 package scope
 
 import (
 	"context"
 	"fmt"
 	"log/slog"
-	"net"
+	"slices"
 	"strings"
 	"sync"
 
@@ -13,7 +13,7 @@ import (
 	"github.com/yoink-browser/yoink/filters"
 	"github.com/yoink-browser/yoink/internal/engine/fetch"
 	"github.com/yoink-browser/yoink/internal/engine/pageload"
-	"github.com/yoink-browser/yoink/internal/web/logout"
+	"github.com/yoink-browser/yoink/internal/web/action"
 	"github.com/yoink-browser/yoink/internal/web/weburl"
 )
 
@@ -23,37 +23,29 @@ const (
 )
 
 // The reasons for which a Scope drops links. Package crawl documents them.
-const Robots, Private, Logout, Trap extract.Reason = "robots", "private", "logout", "trap"
+const Robots, Private, Action, Trap, Depth extract.Reason = "robots", "private", "action", "trap", "depth"
 
 // Options are the parts of crawl.Options that make up a Scope.
 type Options struct {
-	Start                                []string
-	Filter                               filters.Filter
-	LoggedIn, AllowPrivate, IgnoreRobots bool
-	Logger                               *slog.Logger
+	Start                  []string
+	Filter                 filters.Filter
+	LoggedIn, IgnoreRobots bool
+	// AllowActions match the links to follow though they act.
+	AllowActions []filters.Pattern
+	Logger       *slog.Logger
 }
 
 // A Scope holds the rules that apply to every link and redirect of a crawl. It is safe for concurrent use.
 type Scope struct {
 	Options
-	Robots *RobotsCache
-	// private is nil if private addresses are allowed.
-	private     *addressJudge
+	Robots      *RobotsCache
+	loader      *pageload.Loader
 	trapWarning sync.Once
 }
 
-// New looks the start's hosts up, to see whether the crawl is of a private network.
-func New(ctx context.Context, o Options, loader *pageload.Loader) *Scope {
-	s := &Scope{Options: o}
-	if !o.AllowPrivate {
-		resolver := net.DefaultResolver
-		if loader.Identity().Proxy != nil {
-			resolver = nil
-		}
-		s.private = newAddressJudge(ctx, o.Start, resolver)
-	}
-	s.Robots = newRobotsCache(loader, s.PrivateGuard(ctx), o.IgnoreRobots)
-	return s
+// New makes no request.
+func New(o Options, loader *pageload.Loader) *Scope {
+	return &Scope{Options: o, Robots: newRobotsCache(loader, o.IgnoreRobots), loader: loader}
 }
 
 // Judge returns why the crawl does not follow a link that has passed the strategy and the filters, if it does not.
@@ -65,14 +57,26 @@ func (s *Scope) Judge(ctx context.Context, link *extract.Request) extract.Reason
 				"url", fmt.Sprintf("%.200s", link.URL))
 		})
 		return Trap
-	case s.LoggedIn && (logout.Is(link.URL) || logout.IsText(link.Text)):
-		return Logout
-	case s.private.refuses(ctx, link.URL):
+	case s.Acts(link):
+		return Action
+	case s.CheckAddress(ctx, link) != nil:
 		return Private
 	case s.Robots.KnownToForbid(link.URL):
 		return Robots
 	}
 	return ""
+}
+
+// Acts reports whether asking for a link may change something on the site, against the user's will.
+func (s *Scope) Acts(link *extract.Request) bool {
+	if !action.Acts(action.Link{URL: link.URL, Text: link.Text, Rel: link.Rel, Cues: link.Cues}, s.LoggedIn) {
+		return false
+	}
+	// A control with no address of its own, such as href="#", leads to the page that has just been read.
+	if link.Source != "" && extract.Key(link, false) == extract.Key(&extract.Request{URL: link.Source}, false) {
+		return false
+	}
+	return !slices.ContainsFunc(s.AllowActions, func(pattern filters.Pattern) bool { return pattern.Match(link.URL) })
 }
 
 // JudgeFrom is Judge for a link that has not been through package extract.
@@ -114,33 +118,26 @@ func (e *RedirectError) Error() string {
 	return fmt.Sprintf("the redirect to %s is out of scope (%s), and was not followed", e.URL, e.Reason)
 }
 
-// IsRedirectMessage reports whether a record's error is that of a RedirectError.
-func IsRedirectMessage(message string) bool {
-	return strings.HasPrefix(message, "the redirect to ") && strings.HasSuffix(message, "and was not followed")
-}
-
-// PrivateGuard applies the private-address rule alone.
-func (s *Scope) PrivateGuard(ctx context.Context) fetch.Guard {
-	if s.private == nil {
-		return fetch.Guard{}
+// CheckAddress returns an error if a link leads from a public page to a private address. One with no source
+// is taken to come from the first start, unless it is on a start's own origin.
+func (s *Scope) CheckAddress(ctx context.Context, link *extract.Request) error {
+	if link.Source != "" || len(s.Start) == 0 {
+		return s.loader.CheckAddress(ctx, link.Source, link.URL)
 	}
-	judge := func(url string) error {
-		if s.private.refuses(ctx, url) {
-			return &RedirectError{url, Private}
-		}
+	err := s.loader.CheckAddress(ctx, s.Start[0], link.URL)
+	if err != nil && slices.ContainsFunc(s.Start, func(start string) bool { return weburl.Origin(start) == weburl.Origin(link.URL) }) {
 		return nil
 	}
-	return fetch.Guard{Redirect: judge, Frame: judge, PublicOnly: true}
+	return err
 }
 
 // Guard judges the redirects of the page at from, before they are followed.
 func (s *Scope) Guard(ctx context.Context, from string, strategy filters.Strategy, filter filters.Filter) fetch.Guard {
-	guard := s.PrivateGuard(ctx)
-	guard.Redirect = func(url string) error {
+	return fetch.Guard{Redirect: func(url string) error {
 		if url == from {
 			return nil // a reload
 		}
-		if reason := s.JudgeFrom(ctx, from, &extract.Request{URL: url}, strategy, filter); reason != "" {
+		if reason := s.JudgeFrom(ctx, from, &extract.Request{URL: url, Source: from}, strategy, filter); reason != "" {
 			return &RedirectError{url, reason}
 		}
 		rules, err := s.Robots.RulesFor(ctx, url)
@@ -148,6 +145,16 @@ func (s *Scope) Guard(ctx context.Context, from string, strategy filters.Strateg
 			return &RedirectError{url, Robots}
 		}
 		return err
-	}
-	return guard
+	}}
+}
+
+// StartGuard is Guard for a page that the user has named. It may lead anywhere, and may sign in with a token on the way.
+func (s *Scope) StartGuard(ctx context.Context, from string) fetch.Guard {
+	judge := s.Guard(ctx, from, filters.All, nil).Redirect
+	return fetch.Guard{Redirect: func(url string) error {
+		if !action.Named(url) && s.Acts(&extract.Request{URL: url}) {
+			url, _, _ = strings.Cut(url, "?")
+		}
+		return judge(url)
+	}}
 }

@@ -2,15 +2,20 @@
 package shortcut
 
 import (
+	"maps"
 	"slices"
 	"sync"
 
 	"github.com/hashicorp/golang-lru/v2/simplelru"
+
+	"github.com/yoink-browser/yoink/selectors"
 )
 
 const (
 	// proof is how many full loads must agree with a shortcut before it is taken.
 	proof = 2
+	// doubtWeight is how many full loads must agree to make up for one that has not.
+	doubtWeight = 4
 	// mostFacts bounds what is remembered of a site. Forgetting costs only new samples.
 	mostFacts = 4096
 )
@@ -55,6 +60,10 @@ type Site struct {
 	pages, checkedHints, checks int
 	// known has the features of the pages that have been checked against full loads.
 	known map[string]bool
+	// vouching has the check that is under way for each feature that is known on its strength alone.
+	vouching map[string]*Check
+	// doubts counts, for each way, how many more samples have disagreed than agreed.
+	doubts map[Way]int
 	// epoch grows when a check fails to vouch for the pages that were read meanwhile.
 	epoch int
 
@@ -63,6 +72,8 @@ type Site struct {
 	variants    map[variantsKey]int
 	drawnShells map[string]bool
 	noHTTP      bool
+	lookedUp    map[string]bool
+	lookups     []*selectors.Selector
 
 	moving
 	inputs *simplelru.LRU[string, struct{}]
@@ -76,7 +87,10 @@ type Site struct {
 // NewSite returns a site of which nothing is known.
 func NewSite() *Site {
 	inputs, _ := simplelru.NewLRU[string, struct{}](mostFacts/4, nil) // the size is positive
-	return &Site{templates: map[Template]*trial{}, variants: map[variantsKey]int{}, drawnShells: map[string]bool{}, known: map[string]bool{}, inputs: inputs}
+	return &Site{
+		templates: map[Template]*trial{}, variants: map[variantsKey]int{}, drawnShells: map[string]bool{}, lookedUp: map[string]bool{},
+		known: map[string]bool{}, vouching: map[string]*Check{}, doubts: map[Way]int{}, inputs: inputs,
+	}
 }
 
 func (s *Site) remember(features []string) {
@@ -91,7 +105,9 @@ func (s *Site) remember(features []string) {
 type Check struct {
 	// novel has the features that it is the first to vouch for.
 	novel []string
-	// Foreseen is set if a move that has proved itself meets a page whose own HTML says that it is different.
+	// reliedOn is set once another page has passed on its strength.
+	reliedOn bool
+	// Foreseen is set if a shortcut that has proved itself meets a page that shows itself to be different.
 	// A disagreement then says nothing against the other pages.
 	Foreseen bool
 }
@@ -115,13 +131,23 @@ func (g *Guess) BeginCheck(features Features, blank bool) *Check {
 		check.Foreseen = s.confirmedMoves >= proof && novel(features.Signs)
 		s.countCheckedMove()
 	case novel(features.Signs):
+		check.Foreseen = g.Way == HTTP
 	case novel(features.Hints) && s.checkedHints <= s.pages/20:
+		check.Foreseen = g.Way == HTTP
 		s.checkedHints++
 	default:
+		for _, feature := range features.all() {
+			if other := s.vouching[feature]; other != nil {
+				other.reliedOn = true
+			}
+		}
 		return nil
 	}
 	check.novel = slices.DeleteFunc(features.all(), func(feature string) bool { return s.known[feature] })
 	s.remember(check.novel)
+	for _, feature := range check.novel {
+		s.vouching[feature] = check
+	}
 	s.checks++
 	return check
 }
@@ -132,14 +158,19 @@ func (g Guess) EndCheck(check *Check, confirmed bool) {
 	s := g.Site
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	switch s.checks--; {
+	s.checks--
+	maps.DeleteFunc(s.vouching, func(_ string, other *Check) bool { return other == check })
+	switch {
 	case confirmed && g.Way == InApp:
 		s.confirmedMoves++
 	case !confirmed:
 		for _, feature := range check.novel {
 			delete(s.known, feature)
 		}
-		if s.epoch++; s.confirmedMoves < proof {
+		if check.reliedOn || !check.Foreseen {
+			s.epoch++
+		}
+		if s.confirmedMoves < proof {
 			s.checkedMoves = s.confirmedMoves
 		}
 	}
@@ -155,16 +186,27 @@ func (g Guess) Stands() (stands, settled bool) {
 	return !dropped, dropped || s.checks == 0
 }
 
-// Refute ends a shortcut that a full load has disagreed with.
+// Confirm takes in that a full load has agreed with the shortcut.
+func (g Guess) Confirm() {
+	g.Site.mu.Lock()
+	defer g.Site.mu.Unlock()
+	g.Site.doubts[g.Way] = max(0, g.Site.doubts[g.Way]-1)
+}
+
+// Refute takes in that a full load has disagreed, for no reason that the page showed. No page that is held by then stands.
+// It may be one odd page, so it takes a second before the shortcut ends.
 func (g Guess) Refute() {
 	s := g.Site
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	s.epoch++
+	s.doubts[g.Way] += doubtWeight
 	switch {
 	case g.Brief:
 		// The brief wait may be to blame alone, so moving has to prove itself again.
 		s.noBrief, s.checkedMoves, s.confirmedMoves = true, 0, 0
 		clear(s.known)
+	case s.doubts[g.Way] <= doubtWeight:
 	case g.Way == InApp:
 		s.noApp = true
 	default:

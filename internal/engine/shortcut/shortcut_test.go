@@ -23,8 +23,8 @@ func TestPlainHTTPNeedsTwoTrialsThatAgree(t *testing.T) {
 		"one of two agreed":    {2, []Finding{Agreed}, Wait},
 		"one was inconclusive": {2, []Finding{Agreed, Inconclusive}, Try},
 		"both agreed":          {2, []Finding{Agreed, Agreed}, UseHTTP},
-		"one disagreed":        {2, []Finding{Differed}, Render},
-		"the last disagreed":   {2, []Finding{Agreed, Differed}, Render},
+		"one disagreed":        {2, []Finding{Agreed, Differed}, Try},
+		"both disagreed":       {2, []Finding{Differed, Differed}, Render},
 	} {
 		s := NewSite()
 		for range test.started {
@@ -33,7 +33,7 @@ func TestPlainHTTPNeedsTwoTrialsThatAgree(t *testing.T) {
 		for _, finding := range test.ended {
 			s.EndTrial(template, "shell", Trial{Finding: finding})
 		}
-		if inTrial, got := s.InTrial(template), s.Choose(template, "app", "shell"); got != test.want || inTrial != (got == Wait) {
+		if inTrial, got := s.InTrial(template), s.Choose(template, "app", "another"); got != test.want || inTrial != (got == Wait) {
 			t.Errorf("%s: choice = %v, want %v; in trial: %v", name, got, test.want, inTrial)
 		}
 	}
@@ -231,6 +231,43 @@ func TestWhenABatchIsDue(t *testing.T) {
 		held.Hold(now, Guess{Site: NewSite()}, 0, 0, test.bytes)
 		if due, _ := held.Due(now.Add(test.after), test.urgency); len(due) != test.want {
 			t.Errorf("%s: %d batches are due", name, len(due))
+		}
+	}
+}
+
+func TestOneOddSampleDoesNotEndAShortcut(t *testing.T) {
+	site := NewSite()
+	stands := func() bool {
+		guess := Guess{Site: site, Way: HTTP}
+		guess.BeginCheck(Features{}, false)
+		stands, _ := guess.Stands()
+		return stands
+	}
+	guess := Guess{Site: site, Way: HTTP}
+	guess.Refute()
+	for range doubtWeight {
+		guess.Confirm()
+	}
+	guess.Refute()
+	if !stands() {
+		t.Error("odd pages that are far apart have ended it")
+	}
+	guess.Refute()
+	if stands() {
+		t.Error("two in a row have not")
+	}
+}
+
+func TestOnlyWhatVariesBetweenLoadsIsForgiven(t *testing.T) {
+	for texts, want := range map[[3]string]bool{
+		{"Tea $0.00", "Tea $21.99", "Tea $21.99"}:                           false,
+		{"9:00 Tea $5 id a", "9:01 Tea $5 id b", "9:02 Tea $5 id c"}:        true,
+		{"9:00 Tea $0 id a", "9:01 Tea $5 id b", "9:02 Tea $5 id c"}:        false,
+		{"Tea Try pu-erh End", "Tea Try green tea End", "Tea Try chai End"}: true,
+		{"Pot Try pu-erh End", "Tea Try green tea End", "Tea Try chai End"}: false,
+	} {
+		if got := SameText(texts[0], texts[1], texts[2]); got != want {
+			t.Errorf("%q: %v", texts, got)
 		}
 	}
 }

@@ -40,14 +40,24 @@ func shapeOf(url string) string {
 // A trial counts the full loads of a template that agreed with its plain HTML.
 type trial struct {
 	agreed, running int
-	refuted         bool
+	// odd is set once a page has differed, and refuted once a second has.
+	odd, refuted bool
 	// inputs names what the first of them loaded.
 	inputs string
 }
 
 type variantsKey struct{ app, shape, label string }
 
-func (t *trial) isFull() bool { return !t.refuted && t.agreed < proof && t.agreed+t.running >= proof }
+func (t *trial) needed() int {
+	if t.odd {
+		return proof + doubtWeight
+	}
+	return proof
+}
+
+func (t *trial) isFull() bool {
+	return !t.refuted && t.agreed < t.needed() && t.agreed+t.running >= t.needed()
+}
 
 // A Choice is what to do with a page that has scripts.
 type Choice int
@@ -87,7 +97,7 @@ func (s *Site) Choose(template Template, app, shell string) Choice {
 	switch t := s.templates[template]; {
 	case t.refuted:
 		return Render
-	case t.agreed >= proof:
+	case t.agreed >= t.needed():
 		return UseHTTP
 	case t.isFull():
 		return Wait
@@ -133,7 +143,8 @@ func (s *Site) EndTrial(template Template, shell string, result Trial) {
 		t.agreed, t.inputs = t.agreed+1, result.Inputs
 		s.remember(result.Features.all())
 	default:
-		if t.refuted = true; len(s.drawnShells) < mostFacts {
+		t.odd, t.refuted = true, t.odd || result.Finding == Agreed
+		if len(s.drawnShells) < mostFacts {
 			s.drawnShells[shell] = true
 		}
 	}

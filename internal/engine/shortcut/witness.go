@@ -51,3 +51,33 @@ func lacksWords(text, wanted string) bool {
 	count := len(words)
 	return 10*len(slices.DeleteFunc(words, func(word string) bool { return have[word] })) > count
 }
+
+// SameText reports whether a shortcut's text is that of two full loads, but for the words in which those two differ.
+func SameText(guessed, first, second string) bool {
+	if guessed == first || guessed == second || first == second {
+		return guessed == first || guessed == second
+	}
+	g, a, b := strings.Fields(guessed), strings.Fields(first), strings.Fields(second)
+	if len(g) == len(a) && len(a) == len(b) {
+		for i := range g {
+			if a[i] == b[i] && g[i] != a[i] {
+				return false
+			}
+		}
+		return true
+	}
+	// With words added or lost, all that lies between the first difference and the last is taken to vary.
+	for _, reverse := range []bool{false, true} {
+		if reverse {
+			slices.Reverse(g)
+			slices.Reverse(a)
+			slices.Reverse(b)
+		}
+		for i := 0; i < min(len(a), len(b)) && a[i] == b[i]; i++ {
+			if i >= len(g) || g[i] != a[i] {
+				return false
+			}
+		}
+	}
+	return true
+}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"iter"
+	"math"
 	"time"
 )
 
@@ -14,7 +15,7 @@ type Queue interface {
 	// Begin stores the job, in place of any earlier one, and adds the start entries at depth 0, all in one step.
 	// A process that joins a crawl does not call it.
 	Begin(ctx context.Context, job Job, start []Entry) error
-	// Claim hands out each wanted host's entries, nearest to the start first, and does not wait for more.
+	// Claim hands out each wanted host's entries, by rank and then nearest to the start first, and does not wait for more.
 	// It never hands out more than can still get a record under Job.MaxPages.
 	Claim(ctx context.Context, demand Demand) (Supply, error)
 	// Changed gets a signal when Claim may answer differently.
@@ -44,6 +45,21 @@ type Adder interface {
 	Add(ctx context.Context, entries []Entry, depths []int) error
 }
 
+// A Keyed is a record, with the key of its entry.
+type Keyed struct {
+	Key    string
+	Record []byte
+}
+
+// A Successor is a store that can carry an earlier crawl's records on to the next crawl.
+type Successor interface {
+	// Earlier yields those of Job.Earlier whose keys have not been committed.
+	Earlier(ctx context.Context) iter.Seq2[Keyed, error]
+	// IsUnsettled reports whether the crawl began with Job.Earlier, and Settle has not been called.
+	IsUnsettled() (bool, error)
+	Settle() error
+}
+
 // A Reader reads a crawl that may still be running.
 type Reader interface {
 	// Job returns what Begin stored, or nil if no crawl has begun.
@@ -61,6 +77,8 @@ type Job struct {
 	MaxDepth, MaxPages int
 	// Settings is JSON that the queue only keeps.
 	Settings []byte
+	// Earlier, unless it is nil, has records that a Successor keeps, each until its key is committed. It is not read back.
+	Earlier iter.Seq2[Keyed, error]
 }
 
 // An Entry is a Request to be made once.
@@ -69,6 +87,19 @@ type Entry struct {
 	Host string
 	// Request is JSON.
 	Request []byte
+	// Rank puts an entry behind all of its host that have a lower one. An entry that is found again takes the lower of the two.
+	Rank int
+}
+
+// Unwanted is the Rank of an entry that is not to be added.
+const Unwanted = math.MaxInt16
+
+// Memory is what a commit can know of those before it, by any process and in any run.
+type Memory struct {
+	// Notes has those of Result.Recall that have been written.
+	Notes map[string][]byte
+	// Has is Queue.Has, for the keys of Result.Found.
+	Has func(key string) (bool, error)
 }
 
 // A Task is a claimed entry.
@@ -121,10 +152,16 @@ type Redo struct {
 // A Result is how a task ended.
 type Result struct {
 	Found []Batch
+	// Review, unless it is nil, is called first in the commit. It may change the ranks in Found, and returns the notes to write.
+	// Recall names the notes that it reads. It may be called again, as Finish may.
+	Recall []string
+	Review func(Memory) (notes map[string][]byte, err error)
+	// Skipped sets the task aside, until its entry is found with a lower rank. Such a result has no Found, Review or record.
+	Skipped bool
 	// Finish is called with the task's depth as it is known at the commit, and the fate of each entry of each batch.
 	// It may be called again if the commit is tried again.
 	Finish func(depth int, fates [][]Fate) (Final, error)
-	// Cookies has the cookies that have changed, each under a name of its own. A nil value removes one.
+	// Cookies has the cookies and items of storage that have changed, each under a name of its own. A nil value removes one.
 	Cookies map[string][]byte
 }
 
@@ -150,6 +187,8 @@ const (
 	TooDeep
 	// OverLimit entries are new and past their batch's limit. They are not kept.
 	OverLimit
+	// Refused entries are new and Unwanted. They are not kept.
+	Refused
 )
 
 // Final is what is stored of a task.

@@ -129,3 +129,38 @@ func IsBlock(n *html.Node) bool { return n.Type == html.ElementNode && blocks[n.
 func HeadingLevel(n *html.Node) int {
 	return 1 + slices.Index([]atom.Atom{atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6}, n.DataAtom)
 }
+
+// ChildElements is Children without text and comments.
+func ChildElements(n *html.Node) []*html.Node {
+	return slices.DeleteFunc(Children(n), func(child *html.Node) bool { return child.Type != html.ElementNode })
+}
+
+// ShortText returns the trimmed text below n, if that has up to limit bytes in a few nodes. So it is cheap to ask of any element.
+func ShortText(n *html.Node, limit int) (text string, isShort bool) {
+	nodes := 0
+	for below := range n.Descendants() {
+		if below.Type == html.TextNode {
+			text += below.Data
+		}
+		nodes++
+		if nodes > 40 || len(strings.TrimSpace(text)) > limit {
+			return "", false
+		}
+	}
+	return strings.TrimSpace(text), true
+}
+
+// Empty removes n's children.
+func Empty(n *html.Node) {
+	for n.FirstChild != nil {
+		n.RemoveChild(n.FirstChild)
+	}
+}
+
+// HasWords reports whether n is text with a letter or a digit.
+func HasWords(n *html.Node) bool {
+	return n != nil && n.Type == html.TextNode && strings.ContainsFunc(n.Data, IsAlphanumeric)
+}
+
+// IsAlphanumeric reports whether r is a letter or a digit of any script.
+func IsAlphanumeric(r rune) bool { return unicode.IsLetter(r) || unicode.IsNumber(r) }

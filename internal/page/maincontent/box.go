@@ -1,6 +1,7 @@
 package maincontent
 
 import (
+	"cmp"
 	"strings"
 	"unicode"
 
@@ -24,6 +25,15 @@ type box struct {
 	node     *html.Node
 	parent   *box
 	children []*box
+	// place counts the elements before this one.
+	place int
+	// doubted are the children that were set aside for their names. They are still in the tree.
+	doubted []*box
+	// hasWords is set if words stand directly in the element.
+	hasWords bool
+	// image is the first in the element. isDataRow is set for a row, once it is known.
+	image     *html.Node
+	isDataRow *bool
 	// names are the words of the element's class, id and the like.
 	names []string
 	// own is the text directly in the element.
@@ -36,14 +46,20 @@ type box struct {
 	paragraph float64
 }
 
-func newBox(n *html.Node, parent *box) *box {
-	b := &box{node: n, parent: parent, names: namesOf(n)}
+func newBox(n *html.Node, parent *box, count *int) *box {
+	b := &box{node: n, parent: parent, names: namesOf(n), place: *count}
+	*count++
 	for child := range n.ChildNodes() {
 		if child.Type == html.TextNode {
 			b.own += length(child.Data)
+			b.hasWords = b.hasWords || element.HasWords(child)
 		} else {
-			b.children = append(b.children, newBox(child, b))
+			inner := newBox(child, b, count)
+			b.children, b.image = append(b.children, inner), cmp.Or(b.image, inner.image)
 		}
+	}
+	if b.is(atom.Img) {
+		b.image = n
 	}
 	return b
 }
@@ -121,14 +137,23 @@ func (b *box) walk(visit func(*box) bool) {
 
 // prune removes the boxes below b that are unwanted, and leaves the measures as they were.
 func (b *box) prune(unwanted func(*box) bool) {
+	b.detach(unwanted, func(child *box) { element.Remove(child.node) })
+}
+
+// doubt is prune for the search alone. If such a box turns out to be inside the content, settleDoubts decides.
+func (b *box) doubt(unwanted func(*box) bool) {
+	b.detach(unwanted, func(child *box) { child.parent.doubted = append(child.parent.doubted, child) })
+}
+
+func (b *box) detach(unwanted func(*box) bool, then func(*box)) {
 	var kept []*box
 	for _, child := range b.children {
 		if unwanted(child) {
-			element.Remove(child.node)
+			then(child)
 			continue
 		}
 		kept = append(kept, child)
-		child.prune(unwanted)
+		child.detach(unwanted, then)
 	}
 	b.children = kept
 }

@@ -30,8 +30,8 @@ func removeChrome(root, heading *box, discussion bool) bool {
 	if main != nil && main.prose < passageLength && !main.contains(heading) {
 		main = nil
 	}
-	remove := func(unwanted func(*box) bool, share float64) {
-		root.prune(func(b *box) bool {
+	remove := func(how func(func(*box) bool), unwanted func(*box) bool, share float64) {
+		how(func(b *box) bool {
 			switch {
 			case !unwanted(b) || b.parent.is(atom.Tr) && b.inDataTable() || b == heading || b.contains(main):
 				return false
@@ -44,23 +44,25 @@ func removeChrome(root, heading *box, discussion bool) bool {
 		})
 		root.measure(false)
 	}
-	remove(isLandmark, landmarkShare)
+	remove(root.prune, isLandmark, landmarkShare)
+	removePageTurners(root)
 	isComments := func(b *box) bool {
 		return commentWords.HasAny(b.names) && element.IsBlock(b.node) && !b.contains(heading)
 	}
 	comments := proseIn(root, isComments)
 	rest := root.prose - comments
 	if discussion = discussion || rest < 2*passageLength && comments > rest/2; !discussion {
-		remove(isComments, 1)
+		remove(root.doubt, isComments, 1)
 	}
-	remove(func(b *box) bool {
-		return isNamed(b, chromeWords) || isControl(b) || isNamed(b, signatureWords) && (discussion || !looksLikeCode(b))
+	remove(root.prune, isControl, nameShare)
+	remove(root.doubt, func(b *box) bool {
+		return isNamed(b, chromeWords) || isNamed(b, signatureWords) && (discussion || !looksLikeCode(b))
 	}, nameShare)
 	// What is likely to be chrome is not, if all of it together is most of the page.
 	if proseIn(root, isLikelyChrome) <= nameShare*root.prose {
-		remove(isLikelyChrome, nameShare)
+		remove(root.doubt, isLikelyChrome, nameShare)
 	}
-	remove(func(b *box) bool { return reviewWords.HasAny(b.names) }, landmarkShare)
+	remove(root.doubt, func(b *box) bool { return reviewWords.HasAny(b.names) && !b.inSentence() }, landmarkShare)
 	return discussion
 }
 
@@ -96,8 +98,12 @@ func (b *box) inDataTable() bool {
 	if row == nil || row.parent == nil || row.parent.parent == nil {
 		return false
 	}
-	first := element.Find(row.parent.parent.node, atom.Tr)
-	return first != nil && element.Find(first, atom.Th) != nil && element.Find(row.node, atom.Table, atom.P, atom.Blockquote) == nil
+	if row.isDataRow == nil {
+		first := element.Find(row.parent.parent.node, atom.Tr)
+		row.isDataRow = new(first != nil && element.Find(first, atom.Th) != nil &&
+			element.Find(row.node, atom.Table, atom.P, atom.Blockquote) == nil)
+	}
+	return *row.isDataRow
 }
 
 func looksLikeCode(b *box) bool {
@@ -133,9 +139,14 @@ func proseIn(root *box, matches func(*box) bool) (prose float64) {
 	return prose
 }
 
-// inSentence reports whether b is a few words of a sentence or of code, which no name is a reason to cut.
+// inSentence reports whether b is part of a sentence or of code, which nothing is cut out of.
 func (b *box) inSentence() bool {
-	return !element.IsBlock(b.node) && (b.parent.own >= labelLength && b.text < 2*labelLength || b.parent.is(atom.Code))
+	for ; !element.IsBlock(b.node) && b.parent != nil; b = b.parent {
+		if b.parent.hasWords || b.parent.is(atom.Code) {
+			return true
+		}
+	}
+	return false
 }
 
 // isControl knows forms and buttons. A button that unfolds something or sorts a column is its heading, and is kept.
@@ -146,7 +157,7 @@ func isControl(b *box) bool {
 		if b.parent.is(atom.Th) || b.parent.parent != nil && b.parent.parent.is(atom.Th) {
 			return false
 		}
-		return b.parent.own == 0 && (!unfolds && b.text < labelLength || element.Has(b.node, "aria-haspopup"))
+		return !b.inSentence() && (!unfolds && b.text < labelLength || element.Has(b.node, "aria-haspopup"))
 	case atom.Form:
 		return b.prose < passageLength/3
 	}

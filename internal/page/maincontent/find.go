@@ -1,7 +1,8 @@
 // Package maincontent finds the part of a page that a reader came for, on articles, docs, listings, products and forums.
 //
-// It measures prose: the text of each paragraph beyond the length of a label. Then it removes what markup or names
-// give away as chrome, narrows to the element with most prose for its size, and clears an article of its clutter.
+// It measures prose: the text of each paragraph beyond the length of a label. Then it removes what markup gives away as
+// chrome, sets aside what only names do, and narrows to the element with most prose for its size. Inside that element,
+// what was set aside goes only if its structure or its place speaks against it too.
 // No rule is about one site.
 //
 //	find.go     Find: the order of the steps, and the page's heading
@@ -9,7 +10,8 @@
 //	names.go    the words in classes and ids, and what they tell
 //	chrome.go   removing menus, banners, comments and controls
 //	narrow.go   choosing the element that holds the content
-//	clutter.go  removing teasers, dates and captions from an article
+//	turners.go  removing the links to the next and the previous page
+//	clutter.go  deciding on what was set aside
 package maincontent
 
 import (
@@ -24,23 +26,33 @@ import (
 // OverlayMark is the attribute of an element that is fixed over the page, as banners are.
 const OverlayMark = "data-yoink-overlay"
 
+// CaptionMark is the attribute of an image whose caption Find has moved to its title.
+const CaptionMark = "data-yoink-caption"
+
 // Hints are what a page says of itself outside its visible text.
 type Hints struct {
 	Title string
 	// Discussion is set if its structured data calls it a forum's thread or a question, whose comments are its content.
 	Discussion bool
+	// Story is set if it calls itself an article, and News if a news article. Those set photos and headlines between their paragraphs.
+	Story, News bool
 }
 
 // Find returns the main content of a page, with the page's heading, as an element with no parent.
 // The page must hold only the elements and text that a reader can see. Find takes it apart.
 func Find(page *html.Node, hints Hints) *html.Node {
-	root := newBox(page, nil)
+	root := newBox(page, nil, new(int))
 	root.measure(false)
 	heading := findHeading(root, hints.Title)
 	discussion := removeChrome(root, heading, hints.Discussion)
 	content := narrow(scope(root, heading, discussion))
-	if !discussion {
-		removeClutter(content, heading)
+	isArticle := !discussion && readsAsArticle(content)
+	if isArticle {
+		doubtClutter(content, heading, hints)
+	}
+	settleDoubts(content, discussion, hints.News)
+	if isArticle {
+		removeLastHeadings(content, heading)
 	}
 	element.Remove(content.node)
 	if heading == nil || heading.node == content.node || slices.Contains(slices.Collect(heading.node.Ancestors()), content.node) {
@@ -81,5 +93,6 @@ func findHeading(root *box, title string) (heading *box) {
 
 func isLogo(heading *box) bool {
 	link := element.Find(heading.node, atom.A)
-	return logoWords.HasAny(heading.names) || link != nil && element.Attr(link, "href") == "/" || element.Attr(heading.parent.node, "href") == "/"
+	return logoWords.HasAny(heading.names) || link != nil && element.Attr(link, "href") == "/" ||
+		element.Attr(heading.parent.node, "href") == "/"
 }

@@ -28,7 +28,8 @@ var (
 	reviewWords    = element.NewVocabulary("reviews")
 	// What goes with an article, and is no part of its text.
 	detailWords  = element.NewVocabulary("author date time timestamp published updated posted dateline credit credits category categories rating")
-	captionWords = element.NewVocabulary("caption")
+	captionWords = element.NewVocabulary("caption credit")
+	advertWords  = element.NewVocabulary("ad ads advert advertisement advertising sponsor sponsored")
 	logoWords    = element.NewVocabulary("logo sitetitle sitename")
 	calloutWords = element.NewVocabulary("note tip warning caution danger admonition callout footnote footnotes quote")
 	bodyWords    = element.NewVocabulary("articlebody articlecontent articletext entrycontent postcontent postbody storybody storycontent markdown")
@@ -81,7 +82,8 @@ func startsWithItsHeading(n *html.Node, id string) bool {
 	}
 	for child := range n.ChildNodes() {
 		if element.HeadingLevel(child) > 0 {
-			return n.DataAtom == atom.Section || strings.Join(element.Words(element.Text(child)), "") == strings.Join(element.Words(id), "") && !commentWords[id]
+			return n.DataAtom == atom.Section || strings.Join(element.Words(element.Text(child)), "") == strings.Join(element.Words(id),
+				"") && !commentWords[id]
 		}
 	}
 	return false

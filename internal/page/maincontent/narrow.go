@@ -33,6 +33,10 @@ func narrow(root *box) *box {
 		}
 		return true
 	})
+	// A few labels are no evidence of where the content is. A page that has only those may be a list of links.
+	for best.prose < passageLength/2 && !best.isMain() && best.parent != nil {
+		best = best.parent
+	}
 	return widen(best)
 }
 
@@ -80,9 +84,34 @@ func continues(sibling, b *box) bool {
 	}
 	class := element.Attr(b.node, "class")
 	alike := sibling.node.Data == b.node.Data && element.Attr(sibling.node, "class") == class && (class != "" || b.is(atom.Section))
+	// An introduction is not all of a page that has a table or a listing beside it.
+	if (b.parent.isMain() || b.parent.is(atom.Article)) && sibling.place > b.place && isCollection(sibling) {
+		return true
+	}
 	return alike && sibling.prose > b.prose/5 && sibling.linked < sibling.text/2 ||
 		(sibling.is(atom.Pre) || element.Find(sibling.node, atom.Pre) != nil) ||
 		sibling.is(atom.P) && sibling.paragraph > 0 && (b.is(atom.Section) || b.prose < 3*passageLength)
+}
+
+// isCollection reports whether b is little else than a table of data, or many items of one kind.
+func isCollection(b *box) bool {
+	const fewestItems = 8
+	for {
+		if b.is(atom.Table) {
+			return isDataTable(b)
+		}
+		alike := 0
+		for _, child := range b.children {
+			if middle := b.children[len(b.children)/2].node; child.text > 0 && child.node.Data == middle.Data {
+				alike++
+			}
+		}
+		bulk := slices.IndexFunc(b.children, func(child *box) bool { return child.text > b.text*0.8 })
+		if alike >= fewestItems || bulk < 0 {
+			return alike >= fewestItems
+		}
+		b = b.children[bulk]
+	}
 }
 
 // scope returns the <article> that the heading is in, if it has a text, since others are teasers or the next stories.

@@ -30,7 +30,8 @@ func target(n *html.Node, reference string) string {
 	}
 	address, err := weburl.Resolve(element.Attr(n, BaseMark), reference)
 	if err != nil {
-		if _, err = weburl.Parse(reference); !errors.Is(err, weburl.ErrRelative) || strings.ContainsAny(strings.Split(reference, "/")[0], ":&") {
+		if _, err = weburl.Parse(reference); !errors.Is(err, weburl.ErrRelative) ||
+			strings.ContainsAny(strings.Split(reference, "/")[0], ":&") {
 			return ""
 		}
 		return targetEscaper.Replace(reference)
@@ -53,6 +54,15 @@ func imageTarget(img *html.Node) string {
 		}
 		if address := target(img, strings.TrimSuffix(reference, ",")); address != "" {
 			return address
+		}
+	}
+	if img.Parent == nil || img.Parent.DataAtom != atom.Picture {
+		return ""
+	}
+	for source := range img.Parent.ChildNodes() {
+		candidates := strings.Fields(element.Attr(source, "srcset") + " " + element.Attr(source, "data-srcset"))
+		if source.DataAtom == atom.Source && len(candidates) > 0 && !strings.HasPrefix(candidates[0], "data:") {
+			return target(img, strings.TrimSuffix(candidates[0], ","))
 		}
 	}
 	return ""

@@ -2,6 +2,7 @@ package markdown
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -20,7 +21,15 @@ var (
 
 // isGutter reports whether n is a line number, or a column of them.
 func isGutter(n *html.Node, words []string) bool {
-	return gutterWords.HasAny(words) && strings.Trim(element.Text(n), "0123456789 \n\t") == ""
+	if !gutterWords.HasAny(words) || element.Find(n, atom.Img) != nil {
+		return false
+	}
+	for below := range n.Descendants() {
+		if below.Type == html.TextNode && strings.Trim(below.Data, "0123456789 \n\t") != "" {
+			return false
+		}
+	}
+	return true
 }
 
 // tidyCode leaves a <pre> with its text alone, and with its language in the lang attribute.
@@ -28,9 +37,7 @@ func tidyCode(pre *html.Node) {
 	var code codeWriter
 	code.write(pre)
 	attributes := []html.Attribute{{Key: "lang", Val: language(pre)}}
-	for _, child := range element.Children(pre) {
-		pre.RemoveChild(child)
-	}
+	element.Empty(pre)
 	element.Rename(pre, atom.Pre)
 	pre.Attr = attributes
 	pre.AppendChild(element.NewText(strings.TrimRight(strings.TrimLeft(string(code.text), "\n"), " \t\n")))
@@ -44,7 +51,8 @@ func removeLanguageLabel(pre *html.Node) {
 			continue
 		}
 		label := strings.ToLower(strings.TrimSpace(element.Text(n)))
-		if (n.DataAtom == atom.Span || n.DataAtom == atom.Div) && label != "" && (label == element.Attr(pre, "lang") || element.Attr(n, "class") == "lang") {
+		if (n.DataAtom == atom.Span || n.DataAtom == atom.Div) && label != "" &&
+			(label == element.Attr(pre, "lang") || element.Attr(n, "class") == "lang") {
 			element.Remove(n)
 		}
 		return
@@ -113,6 +121,9 @@ func language(pre *html.Node) string {
 			continue
 		}
 		names := []string{element.Attr(n, "data-language"), element.Attr(n, "data-lang")}
+		if isDiagramSource(n) {
+			return "mermaid"
+		}
 		if found := languageClass.FindStringSubmatch(element.Attr(n, "class")); found != nil {
 			names = append(names, found[1])
 		}
@@ -132,6 +143,12 @@ func isCodeBlock(n *html.Node) bool {
 	if n.DataAtom == atom.Pre {
 		return true
 	}
+	if isDiagramSource(n) && n.FirstChild != nil && n.FirstChild == n.LastChild && n.FirstChild.Type == html.TextNode {
+		return true
+	}
+	if looks(n, lookCode) && (n.DataAtom == atom.Div || n.DataAtom == atom.P || looks(n, lookLine)) && isListing(n) {
+		return true
+	}
 	if n.DataAtom != atom.Code && n.DataAtom != atom.Div {
 		return false
 	}
@@ -144,4 +161,24 @@ func isCodeBlock(n *html.Node) bool {
 		}
 	}
 	return lines > 1 && element.Find(n, atom.Img) == nil
+}
+
+func isDiagramSource(n *html.Node) bool {
+	return slices.Contains(strings.Fields(element.Attr(n, "class")), "mermaid")
+}
+
+// isListing reports whether n has several lines, and none of the parts of a whole page that is set in a typewriter's font.
+func isListing(n *html.Node) bool {
+	lines := 1
+	for below := range n.Descendants() {
+		switch {
+		case below.Type == html.TextNode:
+			lines += strings.Count(below.Data, "\n")
+		case below.DataAtom == atom.Br || below.DataAtom == atom.Div:
+			lines++
+		case element.IsBlock(below) || below.DataAtom == atom.Img:
+			return false
+		}
+	}
+	return lines > 1
 }

@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/yoink-browser/yoink/internal/page/element"
 )
 
 var (
@@ -23,7 +25,7 @@ func Escape(text string) string {
 		next, _ := utf8.DecodeRuneInString(text[min(i+1, len(text)):])
 		switch {
 		case strings.ContainsRune("\\`*[]~", r),
-			r == '_' && (!isAlphanumeric(previous) || !isAlphanumeric(next)),
+			r == '_' && (!element.IsAlphanumeric(previous) || !element.IsAlphanumeric(next)),
 			r == '<' && next != ' ',
 			r == '&' && entity.MatchString(text[i:]):
 			out.WriteByte('\\')

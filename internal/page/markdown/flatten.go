@@ -2,6 +2,7 @@ package markdown
 
 import (
 	"cmp"
+	"context"
 	"slices"
 	"strings"
 
@@ -18,6 +19,7 @@ var textless = element.NewVocabulary(`head title script style link meta template
 
 // A flattener copies what a reader can see or unfold, in reading order, with absolute addresses.
 type flattener struct {
+	ctx              context.Context
 	opts             Options
 	styles           *styles
 	content, without map[*html.Node]bool
@@ -39,9 +41,9 @@ type scope struct {
 }
 
 // flatten returns the copy, and what the page says of itself.
-func flatten(root *html.Node, opts Options) (page *html.Node, hints maincontent.Hints) {
+func flatten(ctx context.Context, root *html.Node, opts Options) (page *html.Node, hints maincontent.Hints) {
 	f := &flattener{
-		opts: opts, styles: &styles{}, content: map[*html.Node]bool{}, without: map[*html.Node]bool{},
+		ctx: ctx, opts: opts, styles: &styles{}, content: map[*html.Node]bool{}, without: map[*html.Node]bool{},
 		aboveContent: map[*html.Node]bool{}, controlled: map[string]bool{}, streamed: map[string]*html.Node{},
 	}
 	for _, n := range opts.Content {
@@ -74,9 +76,11 @@ func (f *flattener) survey(root *html.Node) (hints maincontent.Hints, base strin
 		case n.DataAtom == atom.Base && base == "" && element.Has(n, "href"):
 			base, _ = weburl.Resolve(f.opts.URL, element.Attr(n, "href"))
 		case n.DataAtom == atom.Script && element.Attr(n, "type") == "application/ld+json":
-			hints.Discussion = hints.Discussion || namesDiscussion(element.Text(n))
-		case namesDiscussion(element.Attr(n, "itemtype")):
-			hints.Discussion = true
+			noteKind(&hints, element.Text(n))
+		case element.Has(n, "itemtype"):
+			noteKind(&hints, element.Attr(n, "itemtype"))
+		case n.DataAtom == atom.Meta && element.Attr(n, "property") == "og:type":
+			hints.Story = hints.Story || element.Attr(n, "content") == "article"
 		case n.DataAtom == atom.Style && !f.opts.Rendered && n.Parent.DataAtom != atom.Template:
 			f.styles.add(n)
 		}
@@ -95,29 +99,37 @@ func (f *flattener) survey(root *html.Node) (hints maincontent.Hints, base strin
 	return hints, cmp.Or(base, f.opts.URL)
 }
 
-func namesDiscussion(schema string) bool {
-	return strings.Contains(schema, "DiscussionForumPosting") || strings.Contains(schema, "QAPage")
+// noteKind reads what structured data calls the page.
+func noteKind(hints *maincontent.Hints, schema string) {
+	hints.Discussion = hints.Discussion || strings.Contains(schema, "DiscussionForumPosting") || strings.Contains(schema, "QAPage")
+	hints.News = hints.News || strings.Contains(schema, "NewsArticle")
+	hints.Story = hints.Story || hints.News
 }
 
 func (f *flattener) copy(parent, n *html.Node, in *scope) {
 	switch {
+	case f.ctx.Err() != nil:
+		return
 	case n.Type == html.TextNode:
 		parent.AppendChild(element.NewText(printable(n.Data)))
 		return
 	case n.Type == html.DocumentNode:
 		f.copyChildren(parent, n, in)
 		return
-	case element.Has(n, "aria-label") && isIcon(n) && !f.without[n] && !element.Has(n, HiddenMark) && !element.Has(n, WithoutMark) && standsForCell(n):
-		parent.AppendChild(element.NewText(printable(element.Attr(n, "aria-label"))))
+	case n.Type != html.ElementNode || f.without[n] || f.opts.Rendered && element.Has(n, WithoutMark) || isDrawingOfScript(n):
 		return
-	case n.Type != html.ElementNode || textless[n.Data] || f.without[n] || f.opts.Rendered && element.Has(n, WithoutMark):
+	case n.DataAtom == atom.Noscript && f.copyFallbackImages(parent, n, in):
 		return
 	case n.DataAtom == atom.Slot && in.host != nil && f.fillSlot(parent, n, in):
 		return
 	}
+	replacement := standIn(n)
+	if replacement == nil && textless[n.Data] {
+		return
+	}
 	twin := &html.Node{Type: n.Type, DataAtom: n.DataAtom, Data: n.Data, Attr: slices.Clip(n.Attr)}
 	if !f.opts.Rendered && slices.ContainsFunc(n.Attr, isMark) {
-		twin.Attr = slices.DeleteFunc(slices.Clone(n.Attr), isMark)
+		twin.Attr = withoutMarks(n.Attr)
 	}
 	if base := element.Attr(twin, BaseMark); base != "" {
 		in = &scope{base: base}
@@ -126,6 +138,14 @@ func (f *flattener) copy(parent, n *html.Node, in *scope) {
 	f.mark(twin, n)
 	noteBase(twin, in.base)
 	switch shadow := f.shadowRoot(n); {
+	case replacement != nil:
+		// A typesetter's classes say nothing of the formula's place in the page.
+		element.Set(twin, "class", "")
+		if !element.IsBlock(twin) {
+			element.Rename(twin, atom.Span)
+		}
+		noteBase(replacement, in.base)
+		twin.AppendChild(replacement)
 	case shadow != nil:
 		f.copyChildren(twin, shadow, &scope{base: in.base, host: n, outer: in})
 	case n.DataAtom == atom.Iframe:
@@ -137,8 +157,8 @@ func (f *flattener) copy(parent, n *html.Node, in *scope) {
 	}
 }
 
-func isIcon(n *html.Node) bool {
-	return n.DataAtom == atom.Svg || n.FirstChild == nil && (n.DataAtom == atom.I || n.DataAtom == atom.Span)
+func withoutMarks(attributes []html.Attribute) []html.Attribute {
+	return slices.DeleteFunc(slices.Clone(attributes), isMark)
 }
 
 func isMark(a html.Attribute) bool { return strings.HasPrefix(a.Key, "data-yoink-") }

@@ -1,6 +1,7 @@
 package markdown
 
 import (
+	"context"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -22,19 +23,26 @@ type Frame struct {
 }
 
 // FromFrames returns the Markdown of a rendered page, whose main frame is first.
-// With chosen it converts the elements that have ContentMark, and found says whether there are any.
-func FromFrames(frames []Frame, chosen bool) (text string, found bool, err error) {
+// With chosen it converts the elements that have ContentMark.
+func FromFrames(ctx context.Context, frames []Frame, chosen bool) (Result, error) {
 	if len(frames) == 0 {
-		return "", false, nil
+		return Result{}, nil
 	}
+	root, found := buildTree(frames)
+	result, err := resultOf(ctx, root, Options{URL: frames[0].Base, Rendered: true, Chosen: chosen})
+	result.Found = found
+	return result, err
+}
+
+// buildTree puts each frame in its place in the first. found says whether any element has ContentMark.
+func buildTree(frames []Frame) (root *html.Node, found bool) {
 	b := &treeBuilder{unplaced: map[string]Frame{}}
 	for _, frame := range frames[1:] {
 		b.unplaced[frame.ID] = frame
 	}
-	root := &html.Node{Type: html.DocumentNode}
+	root = &html.Node{Type: html.DocumentNode}
 	b.build(root, frames[0], 0)
-	text, err = Convert(root, Options{URL: frames[0].Base, Rendered: true, Chosen: chosen})
-	return text, b.found, err
+	return root, b.found
 }
 
 type treeBuilder struct {

@@ -31,11 +31,24 @@ func (f *flattener) mark(twin, n *html.Node) {
 		if style.fixed {
 			element.Set(twin, OverlayMark, "")
 		}
+		markLook(twin, style)
 		hidden = style.hidden || !style.shown && hiddenByMarkup(n) || isClippedAway(n)
 	}
-	if n.DataAtom == atom.Noscript || (hidden && !f.unfolds(n) && !offscreen(n) || offscreen(n) && !standsForCell(n)) && !f.aboveContent[n] {
+	if n.DataAtom == atom.Div && looks(twin, lookInline) {
+		element.Rename(twin, atom.Span)
+	}
+	// A browser draws no script, but one may hold a formula.
+	hidden = hidden && n.DataAtom != atom.Script
+	if n.DataAtom == atom.Noscript || (hidden && !f.unfolds(n) && !offscreen(n) || offscreen(n) && !standsForCell(n)) &&
+		!f.aboveContent[n] {
 		f.hidden = append(f.hidden, twin)
 	}
+}
+
+// GuessesHidden reports whether an element would be taken for hidden without a browser, by a class that no sheet may back.
+// It is also true of a hidden attribute on what may be the whole page.
+func GuessesHidden(n *html.Node) bool {
+	return hiddenByMarkup(n) && (element.Has(n, "class") || element.Has(n, "id") || element.Find(n, atom.H1, atom.P) != nil)
 }
 
 func hiddenByMarkup(n *html.Node) bool {
@@ -47,7 +60,8 @@ func hiddenByMarkup(n *html.Node) bool {
 		if showsWhenWide(class) {
 			return false
 		}
-		hidden = hidden || hidingClasses[class] || class == "md:hidden" || class == "lg:hidden" || class == "d-md-none" || class == "d-lg-none"
+		hidden = hidden || hidingClasses[class] || class == "md:hidden" || class == "lg:hidden" || class == "d-md-none" ||
+			class == "d-lg-none"
 	}
 	return hidden
 }
@@ -80,28 +94,8 @@ func offscreen(n *html.Node) bool {
 	return false
 }
 
-// standsForCell reports whether n labels an icon that is all that a table's cell shows, such as the tick in a list of features.
-func standsForCell(n *html.Node) bool {
-	const farthest = 3
-	cell := n.Parent
-	for range farthest {
-		if cell == nil {
-			break
-		}
-		if cell.DataAtom == atom.Td || cell.DataAtom == atom.Th {
-			return strings.TrimSpace(element.Text(cell)) == strings.TrimSpace(element.Text(n)) && element.Find(cell, atom.Img, atom.Button) == nil
-		}
-		cell = cell.Parent
-	}
-	return false
-}
-
 // unfolds reports whether a hidden element is one that a reader can bring up, such as the panel of a tab.
 func (f *flattener) unfolds(n *html.Node) bool {
-	// A browser hides the source of a formula, which is what Markdown shows of it.
-	if n.DataAtom == atom.Annotation {
-		return true
-	}
 	if element.Attr(n, "role") == "tabpanel" || element.Attr(n, "hidden") == "until-found" || f.controlled[element.Attr(n, "id")] {
 		return true
 	}
@@ -158,7 +152,8 @@ func (f *flattener) removeHidden(page *html.Node) {
 	const smallestPage = 500
 	for _, n := range f.hidden {
 		size := sizes[n]
-		isPage := size >= smallestPage && (size >= total*2/3 || n.DataAtom == atom.Main || headings == 1 && element.Find(n, atom.H1) != nil)
+		isPage := size >= smallestPage && (size >= total*2/3 || n.DataAtom == atom.Main ||
+			headings == 1 && element.Find(n, atom.H1) != nil)
 		if f.opts.Rendered || !isPage {
 			element.Remove(n)
 		}

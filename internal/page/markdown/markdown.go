@@ -1,6 +1,7 @@
 package markdown
 
 import (
+	"context"
 	"fmt"
 	"slices"
 
@@ -15,6 +16,7 @@ import (
 const (
 	HiddenMark  = "data-yoink-hidden"
 	OverlayMark = maincontent.OverlayMark
+	LookMark    = "data-yoink-look"
 	BaseMark    = "data-yoink-base"
 	ContentMark = "data-yoink-content"
 	WithoutMark = "data-yoink-without"
@@ -36,20 +38,39 @@ type Options struct {
 }
 
 // Convert returns the Markdown of a page, with no line break at its end. It does not change the tree.
-func Convert(root *html.Node, opts Options) (string, error) {
-	page, hints := flatten(root, opts)
+func Convert(ctx context.Context, root *html.Node, opts Options) (string, error) {
+	result, err := resultOf(ctx, root, opts)
+	return result.Text, err
+}
+
+// A Result is a page's Markdown.
+type Result struct {
+	Text string
+	// Dated has each element's datetime in place of its words, which may say how long ago that was.
+	Dated string
+	// Found says whether any element was chosen.
+	Found bool
+}
+
+func resultOf(ctx context.Context, root *html.Node, opts Options) (Result, error) {
+	page, hints := flatten(ctx, root, opts)
 	if opts.Chosen {
 		page = chosenParts(page)
 	}
-	tidy(page)
-	if !opts.Chosen {
+	tidy(ctx, page, false)
+	if !opts.Chosen && ctx.Err() == nil {
 		page = maincontent.Find(page, hints)
 	}
-	text, err := render(page)
-	if err != nil {
-		return "", fmt.Errorf("writing Markdown: %w", err)
+	dated := withDates(page)
+	text, err := render(ctx, page)
+	result := Result{Text: text, Dated: text}
+	if dated != nil && err == nil {
+		result.Dated, err = render(ctx, dated)
 	}
-	return text, nil
+	if err != nil {
+		return Result{}, fmt.Errorf("writing Markdown: %w", err)
+	}
+	return result, nil
 }
 
 // chosenParts moves the outermost elements with ContentMark to a new root.

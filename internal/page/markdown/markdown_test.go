@@ -28,27 +28,32 @@ func convert(t testing.TB, page, content, without string) string {
 		return must(selectors.Parse(source))
 	}
 	doc := must(selectors.ParseHTML(strings.NewReader(page), "https://e.test/guide/a", "text/html; charset=utf-8"))
-	text, _, err := FromDocument(t.Context(), doc, doc.URL(), parse(content), parse(without))
-	return must(text, err)
+	result, err := FromDocument(t.Context(), doc, doc.URL(), parse(content), parse(without))
+	return must(result.Text, err)
 }
 
 func TestElements(t *testing.T) {
 	const code = "```go\nif a {\n\tb()\n\n}\n```"
 	for name, c := range map[string][2]string{
-		"link":        {`<base href=/b/><a href="x (1)">a [b]</a> <a href="javascript:go()">c</a>`, `[a \[b\]](https://e.test/b/x%20%281%29) c`},
-		"lazy image":  {`<img src="data:," data-src=/i.png alt="a]"><img src=/t.gif width=1>`, `![a\]](https://e.test/i.png)`},
-		"not image":   {`Go!<a href=/x>x</a>`, `Go\![x](https://e.test/x)`},
-		"card":        {`<a href=/p><h3>Pot</h3><p>$5</p></a>`, "### [Pot](https://e.test/p)\n\n$5"},
-		"permalink":   {`<h2>Use<a href=#use>¶</a></h2><h2><a href=#b>B</a></h2>`, "## Use\n\n## B"},
-		"sharp":       {`<h2>C#</h2>`, "## C#"},
-		"list":        {`<ol start=3><li>a<li>b</ol>`, "3. a\n4. b"},
-		"run-on":      {`<span>Kettle</span><span>$5</span> <b>W</b><span>ord</span>`, "Kettle $5 **W**ord"},
-		"table":       {`<table><tr><th>a<th>b<tr><td rowspan=2><p>x|y<p>z<td><code>p|q</code><tr><td>2</table>`, "| a | b |\n| --- | --- |\n| x\\|y z | `p\\|q` |\n|  | 2 |"},
-		"scripts":     {`10<sup>6</sup> e<sup>x+1</sup> 1<sup>st</sup> H<sub>2</sub>O 10<sub>2</sub> a<sup><a href=/n>1</a></sup>`, "10^6 e^(x+1) 1st H2O 10_2 a[1](https://e.test/n)"},
-		"operator":    {`<a href=/o#and><code>&&</code></a> <a href=/o#or>??</a><a href=/guide/a#b>#</a>`, "[`&&`](https://e.test/o#and) [??](https://e.test/o#or)"},
-		"icon cells":  {`<table><tr><th>a<th>b<th>c<tr><td><svg aria-label=Yes></svg><td><b><i class=sr-only>No</i></b><td>x<i class=sr-only>y</i><svg aria-label=z></svg></table>`, "| a | b | c |\n| --- | --- | --- |\n| Yes | ***No*** | x |"},
-		"layout":      {`<table><tr><td><h1>a</h1><td>b</table>`, "# a\n\nb"},
-		"formula":     {`<span class=katex><math><mi>x</mi><annotation>x^2</annotation></math><span>x2</span></span>`, "`$x^2$`"},
+		"link": {`<base href=/b/><a href="x (1)">a [b]</a> <a href="javascript:go()">c</a>`,
+			`[a \[b\]](https://e.test/b/x%20%281%29) c`},
+		"lazy image": {`<img src="data:," data-src=/i.png alt="a]"><img src=/t.gif width=1>`, `![a\]](https://e.test/i.png)`},
+		"not image":  {`Go!<a href=/x>x</a>`, `Go\![x](https://e.test/x)`},
+		"card":       {`<a href=/p><h3>Pot</h3><p>$5</p></a>`, "### [Pot](https://e.test/p)\n\n$5"},
+		"permalink":  {`<h2>Use<a href=#use>¶</a></h2><h2><a href=#b>B</a></h2>`, "## Use\n\n## B"},
+		"sharp":      {`<h2>C#</h2>`, "## C#"},
+		"list":       {`<ol start=3><li>a<li>b</ol>`, "3. a\n4. b"},
+		"run-on":     {`<span>Kettle</span><span>$5</span> <b>W</b><span>ord</span>`, "Kettle $5 **W**ord"},
+		"table": {`<table><tr><th>a<th>b<tr><td rowspan=2><p>x|y<p>z<td><code>p|q</code><tr><td>2</table>`,
+			"| a | b |\n| --- | --- |\n| x\\|y<br>z | `p\\|q` |\n| x\\|y<br>z | 2 |"},
+		"scripts": {`10<sup>6</sup> e<sup>x+1</sup> 1<sup>st</sup> H<sub>2</sub>O 10<sub>2</sub> a<sup><a href=/n>1</a></sup>`,
+			"10^6 e^(x+1) 1st H2O 10_2 a[1](https://e.test/n)"},
+		"operator": {`<a href=/o#and><code>&&</code></a> <a href=/o#or>??</a><a href=/guide/a#b>#</a>`,
+			"[`&&`](https://e.test/o#and) [??](https://e.test/o#or)"},
+		"icon cells": {`<table><tr><th>a<th>b<th>c<tr><td><svg aria-label=Yes></svg><td><b><i class=sr-only>No</i></b><td>x<i class=sr-only>y</i><svg aria-label=z></svg></table>`, "| a | b | c |\n| --- | --- | --- |\n| Yes | ***No*** | x |"},
+		"layout":     {`<table><tr><td><h1>a</h1><td>b</table>`, "# a\n\nb"},
+		"formula": {`<span class=katex><math><mi>x</mi><annotation>x^2</annotation></math><span aria-hidden=true>x2</span></span>`,
+			"$x^2$"},
 		"inline code": {"<code>a<b>*</b> &lt;i&gt;</code> snake_case", "`a* <i>` snake_case"},
 		"controls":    {"a\x1b[2Jb\u202e", `a\[2Jb`},
 		"fence":       {"<pre>```\n&lt;a&gt;\n\n\n\nb</pre>", "````\n```\n<a>\n\n\n\nb\n````"},
@@ -61,9 +66,28 @@ func TestElements(t *testing.T) {
 		"highlight.js": {"<pre><code class='hljs language-go'><table class=hljs-ln><tr><td class=hljs-ln-numbers>1<td class=hljs-ln-code>if a {" +
 			"<tr><td><td>\tb()<tr><td><td><tr><td><td>}</table></code></pre>", code},
 		"hidden": {`<style>.a,#b{display:none}.a.on{display:block}@media print{p{display:none}}</style><p class=a>1<p id=b>2<p hidden>3<p style="clip:rect(0 0 0 0)">3` +
-			`<p style="display: none">4<p class=sr-only>5<p class="a on">6<p class="hidden md:block">7<p data-yoink-hidden>8`, "6\n\n7\n\n8"},
-		"unfolds":  {`<div role=tabpanel hidden>a</div><details><summary>b</summary>c</details><button aria-controls=d></button><p id=d hidden>d`, "a\n\nb\n\nc\n\nd"},
-		"streamed": {`<p>a</p><!--$?--><template id="B:0"></template>Loading<!--/$--><p>c</p><div hidden id="S:0"><p>b</p></div>`, "a\n\nb\n\nc"},
+			`<p style="display: none">4<p class=sr-only>5<p class="a on">6<p class="hidden md:block">7<p data-yoink-hidden>8`,
+			"6\n\n7\n\n8"},
+		"linked sign": {`<p>prompts (<a href=/g#dots>…</a>) differ`, "prompts ([…](https://e.test/g#dots)) differ"},
+		"cjk":         {`前<b>「湯」</b>を <ruby>緑<rp>(</rp><rt>りょく</rt></ruby>`, "前<strong>「湯」</strong>を 緑(りょく)"},
+		"nesting": {`<ol><li>a<ul><li>b<li><p>c<p>d</ul><li value=7><blockquote>e</blockquote></ol>`,
+			"1. a\n   - b\n   - c\n\n     d\n7. > e"},
+		"struck": {`<style>.a{text-decoration:line-through}</style><div class=a><p>$9<p>$8</div>$5`, "~~$9~~\n\n~~$8~~\n\n$5"},
+		"mathml": {`<math><msubsup><mo>∑</mo><mi>i</mi><mi>n</mi></msubsup><mfrac><mi>α</mi><msqrt><mn>2</mn></msqrt></mfrac><mi>π</mi><mi>r</mi></math>`,
+			`$\sum_{i}^{n}\frac{\alpha}{\sqrt{2}}\pi r$`},
+		"raw TeX": {`\(a_1 &lt;b\) costs $5 or $6_0, $x^2$ <code>\(c\)</code> \[y*z\]`,
+			"$a_1 < b$ costs $5 or $6_0, $x^2$ `\\(c\\)`\n\n$$y*z$$"},
+		"diagram":  {"<div class=mermaid>graph TD\n  A --> B</div>", "```mermaid\ngraph TD\n  A --> B\n```"},
+		"fallback": {`<img data-src=/a.png><noscript><img src=/a.png></noscript>`, "![](https://e.test/a.png)"},
+		"key rows": {`<table><tr><th>a<td><i class="fa fa-check"></i><tr><th>b<td><i class="fa fa-times"></i></table>`,
+			"|  |  |\n| --- | --- |\n| a | ✓ |\n| b | ✗ |"},
+		"source view": {"<table class=language-go><tr><td data-line-number=1><td class=blob-code>if a {<tr><td>2<td class=blob-code>\tb()" +
+			"<tr><td>3<td class=blob-code><tr><td>4<td class=blob-code>}</table>", code},
+		"edit link": {`<h2>A <span>[<a href="/w?action=edit">edit</a>]</span></h2><p>You can <a href=/edit>edit</a> it`,
+			"## A\n\nYou can [edit](https://e.test/edit) it"},
+		"unfolds": {`<div role=tabpanel hidden>a</div><details><summary>b</summary>c</details><button aria-controls=d></button><p id=d hidden>d`, "a\n\nb\n\nc\n\nd"},
+		"streamed": {`<p>a</p><!--$?--><template id="B:0"></template>Loading<!--/$--><p>c</p><div hidden id="S:0"><p>b</p></div>`,
+			"a\n\nb\n\nc"},
 	} {
 		if got := convert(t, "<body>"+c[0], "body", ""); got != c[1] {
 			t.Errorf("%s: got\n%s\nwant\n%s", name, got, c[1])
@@ -92,7 +116,7 @@ func TestRenderedPageIsReadByItsMarks(t *testing.T) {
 	root := must(html.Parse(strings.NewReader(`<p class=hidden>a<p data-yoink-hidden>x<p data-yoink-without>x<p data-yoink-overlay>x</p>` +
 		`<div data-yoink-content data-yoink-base=https://f.test/><a href=b>b</a></div>`)))
 	for chosen, want := range map[bool]string{false: "a\n\n[b](https://f.test/b)", true: "[b](https://f.test/b)"} {
-		if got := must(Convert(root, Options{Rendered: true, Chosen: chosen})); got != want {
+		if got := must(Convert(t.Context(), root, Options{Rendered: true, Chosen: chosen})); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}
@@ -105,7 +129,7 @@ func TestMainContent(t *testing.T) {
 	const frame = `<title>Tea</title><header><h1><a href=/>DROP</a></h1></header><nav>DROP</nav>` +
 		`<div style=position:fixed>DROP</div><div class=cookieNotice>DROP</div>BODY<footer>DROP</footer>`
 	for kind, body := range map[string]string{
-		"article": `<h1>Tea KEEP</h1><div><p>KEEP ¶<p>¶<div class=share-bar>DROP</div><ul><li><a href=/1>DROP</a></ul><p>¶ KEEP</p>` +
+		"article": `<h1>Tea KEEP</h1><div><p>KEEP ¶<p>¶<div class=share-bar><a href=/s>DROP</a></div><ul><li><a href=/1>KEEP</a></ul><p>¶ KEEP</p>` +
 			`<figure><img src=a.png><figcaption>KEEP</figcaption></figure></div><div id=comments><p>DROP ¶<p>¶<p>¶<p>¶</div>`,
 		"docs": `<div class=with-sidebar><aside>DROP ¶</aside><div><h1>KEEP</h1><p>KEEP, in a short introduction to all that follows it.</p>` +
 			`<section id=cookies><h2>Cookies KEEP</h2><p>¶<p>¶<p>¶</section><section><h2 id=a class=belowStickyNavbar>KEEP</h2><pre>KEEP</pre><ul><li><a href=/b>KEEP</a></ul></section></div></div>`,
@@ -115,8 +139,14 @@ func TestMainContent(t *testing.T) {
 		"api":     `<main><h1>KEEP</h1><p>¶<h2>KEEP</h2><div class=tsd-signature>KEEP(port: number)</div><p>¶<p>¶<div class=signature>DROP</div></main>`,
 		"table": `<main><h1>KEEP</h1><p>¶<table><tr><th class=sort>KEEP<th><button>KEEP</button><th class=share>KEEP` +
 			`<tr><td class=comments>KEEP<td><span class=tags>KEEP</span><td class=share>KEEP</table></main>`,
-		"short":   `<p>KEEP</p>`,
-		"waiting": `<div style=display:none><p>KEEP ¶ ¶</p></div>`,
+		"names": `<main><h1>KEEP</h1><p>¶<div class=cookie-dough><p>KEEP ¶</div><p>On <span class=date>KEEP</span>.<p>¶` +
+			`<div id=related-work><h2>KEEP work</h2><p>¶</div><div class=author-bio><p>DROP ¶</div></main>`,
+		"introduced": `<main><h1>KEEP</h1><div><p>¶<p>¶</div><div><ul>` + strings.Repeat(`<li><a href=/p>KEEP</a>`, 9) +
+			`</ul></div></main>`,
+		"turners":  `<table><tr><td><a href=/a>Prev</a><th>DROP<td><a href=/b>Next</a></table><h1>KEEP</h1><p>KEEP: see <a rel=next href=/b>KEEP</a>.`,
+		"no prose": `<main><div><div>KEEP today</div></div><div><a href=/a>KEEP</a><a href=/b>KEEP</a></div><h2>KEEP</h2></main>`,
+		"short":    `<p>KEEP</p>`,
+		"waiting":  `<div style=display:none><p>KEEP ¶ ¶</p></div>`,
 	} {
 		got := convert(t, strings.Replace(frame, "BODY", strings.ReplaceAll(body, "¶", prose), 1), "", "")
 		if strings.Contains(got, "DROP") || strings.Count(got, "KEEP") != strings.Count(body, "KEEP") {
@@ -127,7 +157,8 @@ func TestMainContent(t *testing.T) {
 
 func TestTextStaysText(t *testing.T) {
 	pieces := append(strings.Fields("* _ ` ~ # - + = | : > < ! [ ] ( ) \\ & 1. 2) a é <b> &amp; --- ``` [a](b)"), " ", " ", "\n")
-	wrappers := []string{"<p>%</p>", "<h2>%</h2>", "<ul><li>%</ul>", "<blockquote>%</blockquote>", "<p>%<br>%</p>", "<p><span>%</span>%</p>",
+	wrappers := []string{"<p>%</p>", "<h2>%</h2>", "<ul><li>%</ul>", "<blockquote>%</blockquote>", "<p>%<br>%</p>",
+		"<p><span>%</span>%</p>",
 		"<table><tr><th>%<th>x%</table>", "<a href=/x>x%</a>"}
 	reader, random := goldmark.New(goldmark.WithExtensions(extension.Table, extension.Strikethrough)), rand.New(rand.NewPCG(1, 2))
 	letters := func(page string) string {
@@ -156,7 +187,8 @@ func TestTextStaysText(t *testing.T) {
 
 func TestTagSoupIsConvertedAndLeftAsItWas(t *testing.T) {
 	tags := strings.Split(`h1,h2,p,div,main,article,header,nav,a href=/x,pre,code,table,tr,td rowspan=2,th,caption,ul,li,b,img src=i,br,`+
-		`figcaption,noscript,slot,template shadowrootmode=open,div hidden,div class=comment,span class=line,button,math,input,details`, ",")
+		`figcaption,noscript,slot,template shadowrootmode=open,div hidden,div class=comment,span class=line,button,math,input,details`,
+		",")
 	random := rand.New(rand.NewPCG(7, 8))
 	for range 1000 {
 		var page, before, after strings.Builder
@@ -167,7 +199,7 @@ func TestTagSoupIsConvertedAndLeftAsItWas(t *testing.T) {
 		root := must(html.Parse(strings.NewReader(page.String())))
 		_ = html.Render(&before, root)
 		for _, opts := range []Options{{}, {Rendered: true}, {Chosen: true, Content: []*html.Node{root.FirstChild}}} {
-			must(Convert(root, opts))
+			must(Convert(t.Context(), root, opts))
 		}
 		if _ = html.Render(&after, root); after.String() != before.String() {
 			t.Fatalf("the tree of %q was changed", &page)
@@ -176,7 +208,8 @@ func TestTagSoupIsConvertedAndLeftAsItWas(t *testing.T) {
 }
 
 func BenchmarkConvert(b *testing.B) {
-	page := "<nav>" + strings.Repeat("<a href=/a>Menu</a>", 300) + "</nav><main>" + strings.Repeat("<h2>Tea</h2><p>"+prose+"<a href=b>b</a>", 50)
+	page := "<nav>" + strings.Repeat("<a href=/a>Menu</a>", 300) + "</nav><main>" +
+		strings.Repeat("<h2>Tea</h2><p>"+prose+"<a href=b>b</a>", 50)
 	for b.Loop() {
 		convert(b, page, "", "")
 	}

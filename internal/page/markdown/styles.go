@@ -12,8 +12,22 @@ import (
 	"github.com/yoink-browser/yoink/internal/page/element"
 )
 
-// A style is what some declarations say of whether and where an element is drawn.
-type style struct{ hidden, shown, fixed bool }
+// A style is what some declarations say of whether and how an element is drawn.
+type style struct {
+	hidden, shown, fixed bool
+	look
+}
+
+// A look has the values of the properties that carry a meaning.
+type look struct{ display, decoration, whiteSpace, font string }
+
+// over returns l with the values of under where it has none.
+func (l look) over(under look) look {
+	return look{
+		cmp.Or(l.display, under.display), cmp.Or(l.decoration, under.decoration), cmp.Or(l.whiteSpace, under.whiteSpace),
+		cmp.Or(l.font, under.font),
+	}
+}
 
 // styles holds the rules of <style> blocks that say so, by the class, id or tag that their subject must have.
 type styles struct {
@@ -58,6 +72,10 @@ func (s *styles) add(sheet *html.Node) {
 func (s *styles) addRule(outer []string, selectors, declarations string) {
 	const mostRules = 20_000
 	declared := parseStyle(declarations)
+	// Most rules that name a font say nothing else of interest.
+	if !strings.Contains(declared.font, "mono") && !strings.Contains(declared.font, "courier") {
+		declared.font = ""
+	}
 	if declared == (style{}) || s.count > mostRules {
 		return
 	}
@@ -92,10 +110,17 @@ func parseStyle(declarations string) (s style) {
 	for declaration := range strings.SplitSeq(declarations, ";") {
 		property, value, _ := strings.Cut(declaration, ":")
 		value, _, _ = strings.Cut(value, "!")
-		switch value = strings.TrimSpace(value); strings.ToLower(strings.TrimSpace(property)) {
+		value = strings.ToLower(strings.TrimSpace(value))
+		switch strings.ToLower(strings.TrimSpace(property)) {
 		case "display":
 			s.hidden = strings.EqualFold(value, "none")
-			s.shown = !s.hidden
+			s.shown, s.display = !s.hidden, value
+		case "text-decoration", "text-decoration-line":
+			s.decoration = value
+		case "white-space":
+			s.whiteSpace = value
+		case "font-family", "font":
+			s.font = value
 		case "visibility":
 			s.hidden = s.hidden || strings.EqualFold(value, "hidden")
 		case "position":
@@ -107,13 +132,21 @@ func parseStyle(declarations string) (s style) {
 
 // of returns an element's style. Of the rules that match, the most specific wins, and a tie shows the element.
 func (s *styles) of(n *html.Node) (computed style) {
-	var strongest cascadia.Specificity
+	var strongest, strongestLook cascadia.Specificity
 	for _, r := range s.candidates(n) {
 		if !r.matches(n) {
 			continue
 		}
+		switch weight := r.selector.Specificity(); {
+		case r.conditional:
+		case weight.Less(strongestLook):
+			computed.look = computed.over(r.look)
+		default:
+			computed.look, strongestLook = r.over(computed.look), weight
+		}
 		computed.fixed = computed.fixed || r.fixed && !r.conditional
-		if weight := r.selector.Specificity(); r.hidden && (strongest.Less(weight) || !computed.shown) || r.shown && !weight.Less(strongest) {
+		if weight := r.selector.Specificity(); r.hidden && (strongest.Less(weight) || !computed.shown) ||
+			r.shown && !weight.Less(strongest) {
 			computed.hidden, strongest = r.hidden, weight
 			computed.shown = !r.hidden
 		}
@@ -121,12 +154,15 @@ func (s *styles) of(n *html.Node) (computed style) {
 	// A class that shows does not outweigh one from a sheet that we lack, which hides.
 	computed.shown = false
 	if inline := parseStyle(element.Attr(n, "style")); inline != (style{}) {
-		return style{hidden: inline.hidden || computed.hidden && !inline.shown, shown: inline.shown, fixed: cmp.Or(inline.fixed, computed.fixed)}
+		return style{
+			hidden: inline.hidden || computed.hidden && !inline.shown, shown: inline.shown, fixed: inline.fixed || computed.fixed,
+			look: inline.over(computed.look),
+		}
 	}
 	return computed
 }
 
-// candidates returns the rules that could match n, or none if they would all leave it as it is.
+// candidates returns the rules that could match n.
 func (s *styles) candidates(n *html.Node) []*rule {
 	if s.rules == nil {
 		return nil
@@ -134,9 +170,6 @@ func (s *styles) candidates(n *html.Node) []*rule {
 	rules := slices.Concat(s.rules[n.Data], s.rules["#"+element.Attr(n, "id")])
 	for class := range strings.FieldsSeq(element.Attr(n, "class")) {
 		rules = append(rules, s.rules["."+class]...)
-	}
-	if !slices.ContainsFunc(rules, func(r *rule) bool { return r.hidden || r.fixed }) {
-		return nil
 	}
 	return rules
 }

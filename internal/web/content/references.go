@@ -1,6 +1,7 @@
 package content
 
 import (
+	"regexp"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -12,8 +13,12 @@ type References struct {
 	URL, Base, Encoding string
 	// Anchors has each id, and the name of each a element.
 	Anchors []string
-	// Images has the name and value of each attribute that holds images.
-	Images [][2]string
+	// These have the name and value of each attribute that holds such a file. Frames may be pages.
+	Images, Media, Frames [][2]string
+	// Styles has the style elements and attributes that name a file.
+	Styles []string
+	// Scrolls says where a live page's scripts have scrolled to, if its address has a fragment.
+	Scrolls []string
 	// Code has the scripts and stylesheets. Leftovers are those that a live page had at an earlier address.
 	Code, Leftovers []string
 	// Links is set for a frame alone.
@@ -24,7 +29,14 @@ type References struct {
 
 var (
 	wordless        = set("audio button canvas embed form iframe input object select svg table textarea video")
-	imageAttributes = map[string][]string{"img": {"src", "srcset", "data-src", "data-srcset"}, "source": {"srcset", "data-srcset"}}
+	imageAttributes = map[string][]string{
+		"img": {"src", "srcset", "data-src", "data-srcset"}, "source": {"srcset", "data-srcset"}, "video": {"poster"}, "image": {"href"}, "use": {"href"},
+	}
+	mediaAttributes = map[string][]string{"video": {"src"}, "audio": {"src"}, "source": {"src"}, "track": {"src"}}
+	frameAttributes = map[string][]string{"iframe": {"src"}, "frame": {"src"}, "embed": {"src"}, "object": {"data"}}
+
+	namesFile = regexp.MustCompile(`(?i)url\(|@import|image-set\(`)
+	iconRel   = regexp.MustCompile(`(?i)icon(-precomposed)?(\s|$)`)
 )
 
 // ReadReferences returns those of a parsed document. Base is as it is written, and URL and Encoding are left empty.
@@ -39,12 +51,19 @@ func ReadReferences(root *html.Node) (r References) {
 			continue
 		}
 		add(&r.Anchors, attribute(n, "id"))
-		for _, name := range imageAttributes[n.Data] {
-			if value := attribute(n, name); value != "" {
-				r.Images = append(r.Images, [2]string{name, value})
-			}
+		r.Images = appendAttributes(r.Images, n, imageAttributes[n.Data]...)
+		r.Media = appendAttributes(r.Media, n, mediaAttributes[n.Data]...)
+		r.Frames = appendAttributes(r.Frames, n, frameAttributes[n.Data]...)
+		style := attribute(n, "style")
+		if n.Data == "style" {
+			style = ownText(n)
+		}
+		if namesFile.MatchString(style) {
+			r.Styles = append(r.Styles, style)
 		}
 		switch {
+		case n.Data == "link" && iconRel.MatchString(attribute(n, "rel")):
+			r.Images = appendAttributes(r.Images, n, "href")
 		case n.Data == "a":
 			add(&r.Anchors, attribute(n, "name"))
 		case n.Data == "base" && r.Base == "":
@@ -60,4 +79,13 @@ func ReadReferences(root *html.Node) (r References) {
 		}
 	}
 	return r
+}
+
+func appendAttributes(list [][2]string, n *html.Node, names ...string) [][2]string {
+	for _, name := range names {
+		if value := attribute(n, name); value != "" {
+			list = append(list, [2]string{name, value})
+		}
+	}
+	return list
 }

@@ -1,6 +1,7 @@
 package content
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"fmt"
 	"maps"
@@ -48,6 +49,30 @@ var (
 	// forOthers are the blocks of data that are written for search engines and for the browser.
 	forOthers = set("application/ld+json speculationrules")
 )
+
+// HasScript reports whether markup has a script element that runs. It reads no further than the first, and builds no tree.
+func HasScript(markup []byte) bool {
+	for tokens := html.NewTokenizer(bytes.NewReader(markup)); ; {
+		switch tokens.Next() {
+		case html.ErrorToken:
+			return false
+		case html.StartTagToken:
+			name, more := tokens.TagName()
+			if string(name) != "script" {
+				continue
+			}
+			runs := true
+			for more {
+				var key, value []byte
+				key, value, more = tokens.TagAttr()
+				runs = runs && (string(key) != "type" || isCode(string(value)))
+			}
+			if runs {
+				return true
+			}
+		}
+	}
+}
 
 // Inspect returns the activity of the document at url.
 func Inspect(root *html.Node, url string) Activity {

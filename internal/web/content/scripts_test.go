@@ -74,3 +74,15 @@ func TestInlineElementsDoNotSplitWords(t *testing.T) {
 		t.Errorf("text = %q", got)
 	}
 }
+
+func TestNeedsDetection(t *testing.T) {
+	for document, want := range map[[2]string]bool{
+		{"<p>plain", ""}: false, {"<p>café", ""}: false, {"<p>caf\xe9", "text/html"}: true, {"<p>\x1b$B$*\x1b(B", ""}: true,
+		{"<p>caf\xe9", "text/html; charset=latin1"}: false, {"<meta charset=windows-1252>caf\xe9", ""}: false,
+		{"<meta charset=utf-8>caf\xe9", ""}: false, {"\xff\xfea\x00", ""}: false,
+	} {
+		if got := NeedsDetection([]byte(document[0]), document[1]); got != want {
+			t.Errorf("%q: %v", document, got)
+		}
+	}
+}

@@ -1,13 +1,21 @@
 package egress
 
 import (
+	"context"
 	"errors"
 	"io"
+	"net"
 	"net/http"
 	"net/netip"
 	"net/url"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"testing"
+
+	"golang.org/x/net/dns/dnsmessage"
+
+	"github.com/yoink-browser/yoink/internal/web/proxy"
 
 	"github.com/yoink-browser/yoink/internal/testsite"
 )
@@ -20,39 +28,140 @@ func TestPublicOnly(t *testing.T) {
 		"::": false, "::1": false, "::ffff:127.0.0.1": false, "fd00:ec2::254": false, "fe80::1%eth0": false, "64:ff9b::a00:1": false,
 		"93.184.216.34": true, "172.32.0.1": true, "2606:2800:220:1::1": true,
 	} {
-		if got := PublicOnly(netip.AddrPortFrom(netip.MustParseAddr(address), 80)); got != want {
+		if got := NewDialer(nil).isPublic(netip.AddrPortFrom(netip.MustParseAddr(address), 80)); got != want {
 			t.Errorf("%s: allowed is %v", address, got)
 		}
 	}
 }
 
-func TestTheProxyJudgesWhatANameResolvesTo(t *testing.T) {
-	public, private := testsite.New(t, testsite.Pages{"/": "open"}), testsite.NewOther(t, testsite.Pages{"/": "secret"})
-	guard := Guard(func(address netip.AddrPort) bool { return "http://"+address.String() == public.URL })
-	address, err := guard.Serve(t.Context())
+// loopbackResolver gives the names inside 127.0.0.1, and the rest an address that is reserved for documentation and never dialled.
+func loopbackResolver(t *testing.T, isInside func(name string) bool) *net.Resolver {
+	server, err := net.ListenPacket("udp", "127.0.0.1:0")
 	if err != nil {
 		t.Fatal(err)
 	}
-	proxy, _ := url.Parse(address)
-	client := &http.Client{Transport: &http.Transport{Proxy: http.ProxyURL(proxy), DisableKeepAlives: true}}
-	get := func(url string) string {
-		response, err := client.Get(url)
-		if err != nil {
-			return err.Error()
+	var serving sync.WaitGroup
+	t.Cleanup(func() {
+		_ = server.Close()
+		serving.Wait()
+	})
+	serving.Go(func() {
+		for packet := make([]byte, 1500); ; {
+			n, client, err := server.ReadFrom(packet)
+			var message dnsmessage.Message
+			if err != nil || message.Unpack(packet[:n]) != nil {
+				return
+			}
+			question, answer := message.Questions[0], &dnsmessage.AResource{A: [4]byte{203, 0, 113, 1}}
+			if isInside(question.Name.String()) {
+				answer.A = [4]byte{127, 0, 0, 1}
+			}
+			message.Response, message.Authoritative = true, true
+			if question.Type == dnsmessage.TypeA {
+				message.Answers = []dnsmessage.Resource{{Header: dnsmessage.ResourceHeader{Name: question.Name, Class: question.Class}, Body: answer}}
+			}
+			reply, _ := message.Pack() // a bad reply fails the lookup
+			_, _ = server.WriteTo(reply, client)
 		}
-		defer response.Body.Close()
-		body, _ := io.ReadAll(response.Body)
-		return string(body)
+	})
+	return &net.Resolver{PreferGo: true, Dial: func(context.Context, string, string) (net.Conn, error) {
+		return net.Dial("udp", server.LocalAddr().String())
+	}}
+}
+
+func TestWhoMayGoToPrivateAddresses(t *testing.T) {
+	const public, inside = "https://shop.example/", "https://inside.example/"
+	for _, c := range []struct {
+		rules      Rules
+		source, to string
+		refused    bool
+	}{
+		{source: public, to: inside, refused: true}, {source: public, to: "http://app.localhost/", refused: true},
+		{source: public, to: "http://[::1]:81/", refused: true}, {source: public, to: "https://other.example/"},
+		{to: inside}, {source: inside, to: "http://127.0.0.1/"},
+		{rules: Rules{AllowPrivate: true}, source: public, to: inside},
+		{rules: Rules{Untrusted: true}, to: inside, refused: true},
+	} {
+		d := NewDialer(nil)
+		d.Rules, d.resolver = c.rules, loopbackResolver(t, func(name string) bool { return strings.HasPrefix(name, "inside") })
+		if err := d.Check(t.Context(), c.source, c.to); errors.Is(err, ErrPrivate) != c.refused {
+			t.Errorf("%+v gave %v", c, err)
+		}
 	}
-	if got := get(strings.Replace(public.URL, "127.0.0.1", "localhost", 1)); !strings.Contains(got, "open") {
+}
+
+func get(client *http.Client, url string) string {
+	response, err := client.Get(url)
+	if err != nil {
+		return err.Error()
+	}
+	defer response.Body.Close()
+	body, _ := io.ReadAll(response.Body)
+	return response.Status + " " + string(body)
+}
+
+func through(proxy *url.URL) *http.Client {
+	return &http.Client{Transport: &http.Transport{Proxy: http.ProxyURL(proxy), DisableKeepAlives: true}}
+}
+
+func TestANameThatTurnsPrivateGainsNothing(t *testing.T) {
+	private, d := testsite.New(t, testsite.Pages{"/": "secret"}), NewDialer(nil)
+	var moved atomic.Bool
+	d.resolver = loopbackResolver(t, func(string) bool { return moved.Load() })
+	late := strings.Replace(private.URL, "127.0.0.1", "late.example", 1) + "/"
+	if !d.Confines(t.Context(), late) {
+		t.Fatal("a public name is not confined")
+	}
+	moved.Store(true)
+	if !d.Confines(t.Context(), late) {
+		t.Error("the name has come to be trusted")
+	}
+	gateway, err := d.Serve(t.Context(), true, false)
+	if err != nil {
+		t.Fatal(err)
+	}
+	get(through(gateway.URL), late)
+	direct := get(&http.Client{Transport: d.Transport(true, false)}, late)
+	if len(private.Hits("")) > 0 || !errors.Is(gateway.Fault(late), ErrPrivate) || !strings.Contains(direct, "private address") {
+		t.Errorf("hits = %v, the gateway's fault is %v, and plain HTTP gave %q", private.Hits(""), gateway.Fault(late), direct)
+	}
+}
+
+func TestTheGatewayPassesOnWhatIsPublic(t *testing.T) {
+	public, d := testsite.NewOther(t, testsite.Pages{"/": "open"}), NewDialer(nil)
+	d.IsPublic = func(netip.AddrPort) bool { return true }
+	gateway, err := d.Serve(t.Context(), true, false)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := get(through(gateway.URL), public.URL); got != "200 OK open" {
 		t.Errorf("the public site gave %q", got)
 	}
-	if got := get(private.URL); !strings.Contains(got, "not allowed") || len(private.Hits("")) > 0 {
-		t.Errorf("the private site gave %q", got)
+	if gateway, _ := d.Serve(t.Context(), false, false); gateway != nil {
+		t.Error("a gateway runs with nothing to guard and no proxy")
 	}
-	named, _ := url.Parse(private.URL)
-	if err := guard.Check(t.Context(), named.Hostname(), named.Port()); !errors.Is(err, ErrPrivate) {
-		t.Errorf("Check gave %v", err)
+}
+
+func TestNoOtherProgramCanUseAProxysLogin(t *testing.T) {
+	upstream := testsite.New(t, testsite.Pages{"*": "proxied"})
+	pool, err := proxy.Parse([]string{strings.Replace(upstream.URL, "//", "//ann:secret@", 1)})
+	if err != nil {
+		t.Fatal(err)
+	}
+	gateway, err := NewDialer(pool).Serve(t.Context(), true, false)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, user := range []*url.Userinfo{nil, url.UserPassword("yoink", "guess")} {
+		for _, target := range []string{"http://shop.example/", "https://shop.example/"} {
+			got := get(through(&url.URL{Scheme: "http", Host: gateway.URL.Host, User: user}), target)
+			if !strings.Contains(got, "Proxy Authentication Required") || len(upstream.Hits("")) > 0 {
+				t.Fatalf("a stranger got %q", got)
+			}
+		}
+	}
+	if got := get(through(gateway.URL), "http://shop.example/"); got != "200 OK proxied" {
+		t.Errorf("our browser got %q", got)
 	}
 }
 

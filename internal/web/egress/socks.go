@@ -1,14 +1,13 @@
 package egress
 
 import (
-	"bufio"
 	"context"
 	"encoding/binary"
 	"errors"
 	"io"
 	"net"
+	"net/url"
 	"strconv"
-	"syscall"
 	"time"
 )
 
@@ -18,65 +17,42 @@ const (
 
 	ipv4, hostname, ipv6 = 1, 3, 4
 
-	succeeded, notAllowed, unreachable, refused = 0, 2, 4, 5
+	succeeded, failed = 0, 1
 )
 
 const handshakeTimeout, acceptPause = 30 * time.Second, 50 * time.Millisecond
 
 var errProtocol = errors.New("not a SOCKS5 request to connect")
 
-// Serve runs a SOCKS5 proxy on loopback until life ends, and returns its URL. It carries TCP alone, and looks names up itself.
-func (g Guard) Serve(life context.Context) (string, error) {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		return "", err
-	}
-	context.AfterFunc(life, func() { _ = listener.Close() })
-	go func() {
-		for life.Err() == nil {
-			if client, err := listener.Accept(); err == nil {
-				go g.relay(life, client)
-			} else {
-				time.Sleep(acceptPause) // a lack of file descriptors passes
-			}
+// serveSOCKS speaks SOCKS5. It carries TCP alone, and looks names up itself.
+func (g *Gateway) serveSOCKS(listener net.Listener) {
+	for g.life.Err() == nil {
+		if client, err := listener.Accept(); err == nil {
+			go g.answerSOCKS(client)
+		} else if !errors.Is(err, net.ErrClosed) {
+			time.Sleep(acceptPause) // a lack of file descriptors passes
 		}
-	}()
-	return "socks5://" + listener.Addr().String(), nil
+	}
 }
 
-func (g Guard) relay(life context.Context, client net.Conn) {
+func (g *Gateway) answerSOCKS(client net.Conn) {
 	defer client.Close()
-	defer context.AfterFunc(life, func() { _ = client.Close() })()
+	defer context.AfterFunc(g.life, func() { _ = client.Close() })()
 	_ = client.SetReadDeadline(time.Now().Add(handshakeTimeout)) // a dead connection fails the read
-	reader := bufio.NewReader(client)
-	address, err := handshake(reader, client)
+	address, err := handshake(client, client)
 	if err != nil {
 		return
 	}
-	site, err := g.Dial(life, address)
-	_, _ = client.Write([]byte{version, replyTo(err), 0, ipv4, 0, 0, 0, 0, 0, 0}) // a dead client ends the copying
+	reply := []byte{version, succeeded, 0, ipv4, 0, 0, 0, 0, 0, 0}
+	site, err := g.connect(&url.URL{Host: address})
 	if err != nil {
-		return
+		reply[1] = failed
 	}
-	defer site.Close()
-	_ = client.SetReadDeadline(time.Time{})
-	go func() {
-		_, _ = io.Copy(site, reader)
-		_ = site.Close()
-	}()
-	_, _ = io.Copy(client, site)
-}
-
-func replyTo(err error) byte {
-	switch {
-	case err == nil:
-		return succeeded
-	case errors.Is(err, ErrPrivate):
-		return notAllowed
-	case errors.Is(err, syscall.ECONNREFUSED):
-		return refused
+	_, _ = client.Write(reply) // a dead client ends the copying
+	if err == nil {
+		_ = client.SetReadDeadline(time.Time{})
+		g.relay(client, client, site)
 	}
-	return unreachable
 }
 
 // handshake returns the address that the client asks for.

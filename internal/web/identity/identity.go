@@ -1,20 +1,22 @@
 // Package identity holds who a run is to the sites that it visits, the same for the browser and for plain HTTP:
-// cookies, local storage, headers, user agent and proxy.
+// cookies, storage, headers, user agent and proxy.
 package identity
 
 import (
 	"encoding/base64"
 	"fmt"
+	"image"
 	"maps"
 	"net/http"
-	"net/url"
 	"os"
 	"strings"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"golang.org/x/net/http/httpguts"
 
+	"github.com/yoink-browser/yoink/internal/web/egress"
 	"github.com/yoink-browser/yoink/internal/web/proxy"
 	"github.com/yoink-browser/yoink/internal/web/session"
 	"github.com/yoink-browser/yoink/internal/web/weburl"
@@ -26,9 +28,6 @@ const Product = "yoink-browser"
 // DefaultUserAgent reads as Chrome's, since sites send other clients other pages, and ends with our name.
 const DefaultUserAgent = "Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/156.0.0.0 Safari/537.36 " + Product
 
-// Languages is what the browser is set to, and AcceptLanguage the header that it makes of that.
-const Languages, AcceptLanguage = "en-US,en", "en-US,en;q=0.9"
-
 // Config has the fields of browser.Identity, which documents them.
 type Config struct {
 	Headers      http.Header
@@ -39,17 +38,22 @@ type Config struct {
 	Proxy        string
 	MoreProxies  []string
 	Insecure     bool
+	Languages    []string
+	Viewport     image.Point
 }
 
 // An Identity is a checked Config with its files read. It is safe for concurrent use.
 type Identity struct {
-	Jar          *Jar
-	LocalStorage []session.Origin
-	UserAgent    string
-	// Proxies is nil if there is none, and Proxy is the first of them.
-	Proxies  *proxy.Pool
-	Proxy    *url.URL
-	Insecure bool
+	Jar       *Jar
+	Storage   *Storage
+	UserAgent string
+	Egress    *egress.Dialer
+	Insecure  bool
+	Device
+	// Clock, unless it is nil, returns the time that the page at a URL is to start at.
+	Clock func(url string) time.Time
+	// SigningIn is set while a login fills in its form. No page is in flight meanwhile.
+	SigningIn atomic.Bool
 
 	headers    http.Header
 	hosts      hostSet
@@ -64,7 +68,7 @@ type Identity struct {
 
 // New checks config and reads its files.
 func New(config Config) (*Identity, error) {
-	id := &Identity{Jar: NewJar(), UserAgent: config.UserAgent, Insecure: config.Insecure, headers: http.Header{}}
+	id := &Identity{Jar: NewJar(), Storage: NewStorage(), UserAgent: config.UserAgent, Insecure: config.Insecure, headers: http.Header{}}
 	for name, values := range config.Headers {
 		for _, value := range values {
 			if !httpguts.ValidHeaderFieldName(name) || !httpguts.ValidHeaderFieldValue(value) {
@@ -85,6 +89,10 @@ func New(config Config) (*Identity, error) {
 	if !httpguts.ValidHeaderFieldValue(id.UserAgent) {
 		return nil, fmt.Errorf("user agent %q has a character that HTTP does not allow", id.UserAgent)
 	}
+	var err error
+	if id.Device, err = deviceOf(config); err != nil {
+		return nil, err
+	}
 	for _, host := range config.HeaderHosts {
 		id.listsHosts = true
 		href, err := id.hosts.addWritten(host)
@@ -93,9 +101,11 @@ func New(config Config) (*Identity, error) {
 		}
 		id.seedCookies(weburl.Hostname(href), strings.HasPrefix(href, "https:"))
 	}
-	if err := id.setProxies(append([]string{config.Proxy}, config.MoreProxies...)); err != nil {
+	proxies, err := proxy.Parse(append([]string{config.Proxy}, config.MoreProxies...))
+	if err != nil {
 		return nil, err
 	}
+	id.Egress = egress.NewDialer(proxies)
 	for _, path := range []string{config.StorageState, config.CookieFile} {
 		if err := id.readSession(path); err != nil {
 			return nil, err
@@ -117,8 +127,8 @@ func (id *Identity) readSession(path string) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
-	id.Jar.Add(state.Cookies)
-	id.LocalStorage = append(id.LocalStorage, state.Origins...)
+	id.Jar.AddGiven(state.Cookies)
+	id.Storage.AddGiven(state.Origins)
 	return nil
 }
 

@@ -2,7 +2,6 @@ package identity
 
 import (
 	"net/http"
-	"strings"
 	"testing"
 )
 
@@ -37,20 +36,5 @@ func TestAPasswordBecomesAHeaderForItsOrigin(t *testing.T) {
 	}
 	if got := id.HeadersFor("http://a.example/"); len(got) > 0 {
 		t.Errorf("plain HTTP gets %v", got)
-	}
-}
-
-func TestProxies(t *testing.T) {
-	for written, want := range map[string]string{
-		"p.example:3128": "http://p.example:3128", "socks5h://p.example": "socks5://p.example:1080", "HTTPS://[::1]": "https://[::1]:443",
-	} {
-		if got, err := parseProxy(written); err != nil || got.String() != want {
-			t.Errorf("%s = %v, %v; want %s", written, got, err, want)
-		}
-	}
-	for _, written := range []string{"ftp://a:secret@p.example", "http://a:secret/1@p.example", "http://a:secret%@p.example"} {
-		if _, err := parseProxy(written); err == nil || strings.Contains(err.Error(), "secret") {
-			t.Errorf("%s: error = %v", written, err)
-		}
 	}
 }

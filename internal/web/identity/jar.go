@@ -35,6 +35,8 @@ type Jar struct {
 	bySite map[string][]CookieID
 	// seeds are the cookies that came from a pasted header, and have not been renewed.
 	seeds map[CookieID]bool
+	// unused has the cookies from the user's files whose hosts have had no request, by their domains.
+	unused map[string][]CookieID
 }
 
 // Past mostPerSite cookies, Chromium drops a site's oldest until keptPerSite are left.
@@ -42,7 +44,10 @@ const mostPerSite, keptPerSite = 180, 150
 
 // NewJar returns an empty jar.
 func NewJar() *Jar {
-	return &Jar{matcher: newMatcher(), cookies: map[CookieID]session.Cookie{}, watches: map[*Watch]bool{}, bySite: map[string][]CookieID{}, seeds: map[CookieID]bool{}}
+	return &Jar{
+		matcher: newMatcher(), cookies: map[CookieID]session.Cookie{}, watches: map[*Watch]bool{},
+		bySite: map[string][]CookieID{}, seeds: map[CookieID]bool{}, unused: map[string][]CookieID{},
+	}
 }
 
 func newMatcher() *cookiejar.Jar {
@@ -53,6 +58,7 @@ func newMatcher() *cookiejar.Jar {
 // Header returns the Cookie header for u. Values go out as they came, where net/http would strip
 // the quotes and commas from the JSON that sites keep in cookies.
 func (j *Jar) Header(u *url.URL) string {
+	j.Use(u.Hostname())
 	var pairs []string
 	target := &url.URL{Scheme: u.Scheme, Host: u.Host, Path: writtenPath(u)}
 	if isTrustworthy(u) {

@@ -6,7 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"net"
 	"net/url"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -24,12 +26,12 @@ const (
 
 // A Pool has one proxy or more. It is safe for concurrent use.
 type Pool struct {
-	// Logger is told of each proxy that dies. It can be set before the first request.
-	Logger *slog.Logger
-
 	proxies []*upstream
-	refusal atomic.Pointer[LoginError]
-	timeout atomic.Int64
+	// variables is nil unless the proxies come from the environment.
+	variables *variables
+	logger    atomic.Pointer[slog.Logger]
+	refusal   atomic.Pointer[LoginError]
+	timeout   atomic.Int64
 
 	mu    sync.Mutex
 	hosts *simplelru.LRU[string, int]
@@ -48,12 +50,9 @@ type upstream struct {
 	diedAt time.Time
 }
 
-// NewPool returns nil if there is no proxy.
-func NewPool(proxies []*url.URL) *Pool {
-	if len(proxies) == 0 {
-		return nil
-	}
-	p := &Pool{Logger: slog.New(slog.DiscardHandler)}
+func newPool(proxies []*url.URL) *Pool {
+	p := new(Pool)
+	p.SetLogger(slog.New(slog.DiscardHandler))
 	p.hosts, _ = simplelru.NewLRU[string, int](mostHosts, nil) // the size is positive
 	for _, proxy := range proxies {
 		p.proxies = append(p.proxies, &upstream{URL: proxy, pool: p})
@@ -61,8 +60,34 @@ func NewPool(proxies []*url.URL) *Pool {
 	return p
 }
 
-// HasSeveral reports whether there is a choice. The pool may be nil.
-func (p *Pool) HasSeveral() bool { return p != nil && len(p.proxies) > 1 }
+// SetLogger says who is told of each proxy that dies.
+func (p *Pool) SetLogger(logger *slog.Logger) { p.logger.Store(logger) }
+
+// HasSeveral reports whether a host has a choice. The pool may be nil.
+func (p *Pool) HasSeveral() bool { return p != nil && p.variables == nil && len(p.proxies) > 1 }
+
+// HasLogin reports whether any proxy comes with a user. The pool may be nil.
+func (p *Pool) HasLogin() bool {
+	return p != nil && slices.ContainsFunc(p.proxies, func(u *upstream) bool { return u.User != nil })
+}
+
+// Serves reports whether traffic to the target goes through a proxy. The pool may be nil.
+func (p *Pool) Serves(target *url.URL) bool {
+	if p == nil || p.variables == nil {
+		return p != nil
+	}
+	chosen, _ := p.variables.proxyFor(target) // Parse has ruled its error out
+	return chosen != nil
+}
+
+// Tunnel opens a connection to a target that the pool serves, and that has a port.
+func (p *Pool) Tunnel(ctx context.Context, target *url.URL, insecure bool) (site net.Conn, err error) {
+	err = p.use(ctx, target, true, func(u *upstream) (err error) {
+		site, err = u.tunnel(ctx, target.Host, insecure)
+		return err
+	})
+	return site, err
+}
 
 // A LoginError means that a proxy has refused its user and password. No other proxy is tried, so that it gets mended.
 type LoginError struct{ proxy *url.URL }
@@ -100,10 +125,10 @@ func (e *deadError) Unwrap() error { return e.err }
 
 // use calls try with the host's proxy, and with each next one while they are dead.
 // What may have been sent is only tried again if it is repeatable.
-func (p *Pool) use(ctx context.Context, host string, repeatable bool, try func(*upstream) error) (err error) {
-	host = strings.ToLower(host)
+func (p *Pool) use(ctx context.Context, target *url.URL, repeatable bool, try func(*upstream) error) (err error) {
+	host := strings.ToLower(target.Hostname())
 	for range p.proxies {
-		index := p.assigned(host)
+		index := p.assigned(target.Scheme, host)
 		u := p.proxies[index]
 		isSilent := u.watchSilence()
 		if err = try(u); err != nil && ctx.Err() != nil && isSilent() {
@@ -113,7 +138,7 @@ func (p *Pool) use(ctx context.Context, host string, repeatable bool, try func(*
 			p.refusal.CompareAndSwap(nil, refusal)
 		}
 		dead, is := errors.AsType[*deadError](err)
-		if !is {
+		if !is || !p.HasSeveral() {
 			return err
 		}
 		if p.move(host, index, dead); dead.sent && !repeatable || ctx.Err() != nil {
@@ -123,7 +148,10 @@ func (p *Pool) use(ctx context.Context, host string, repeatable bool, try func(*
 	return err
 }
 
-func (p *Pool) assigned(host string) int {
+func (p *Pool) assigned(scheme, host string) int {
+	if p.variables != nil {
+		return p.variables.byScheme[scheme]
+	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	index, known := p.hosts.Get(host)
@@ -149,8 +177,8 @@ func (p *Pool) firstAlive(start int) int {
 func (p *Pool) move(host string, from int, cause error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.HasSeveral() && time.Since(p.proxies[from].diedAt) > deadFor {
-		p.Logger.Warn(fmt.Sprintf("%v. Its hosts move to the next", cause))
+	if time.Since(p.proxies[from].diedAt) > deadFor {
+		p.logger.Load().Warn(fmt.Sprintf("%v. Its hosts move to the next", cause))
 	}
 	p.proxies[from].diedAt = time.Now()
 	if index, _ := p.hosts.Get(host); index == from {

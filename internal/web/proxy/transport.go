@@ -36,7 +36,7 @@ func (p *Pool) Transport(base *http.Transport) *Transport {
 // RoundTrip takes a request whose URL is in the form that weburl.ToNet gives.
 func (t *Transport) RoundTrip(request *http.Request) (response *http.Response, err error) {
 	repeatable := request.Method == http.MethodGet || request.Method == http.MethodHead
-	err = t.pool.use(request.Context(), request.URL.Hostname(), repeatable, func(u *upstream) (err error) {
+	err = t.pool.use(request.Context(), request.URL, repeatable, func(u *upstream) (err error) {
 		attempt := *request
 		if request.GetBody != nil {
 			if attempt.Body, err = request.GetBody(); err != nil {

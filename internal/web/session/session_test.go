@@ -91,7 +91,7 @@ func TestWriteFileReplacesAndRoundTrips(t *testing.T) {
 	}
 	want := State{
 		Cookies: []Cookie{sid(func(c *Cookie) { c.SameSite, c.HTTPOnly = "Strict", true })},
-		Origins: []Origin{{"https://example.com", []Item{{"token", "t1"}}}},
+		Origins: []Origin{{Origin: "https://example.com", LocalStorage: []Item{{"token", "t1"}}}},
 	}
 	if err := want.WriteFile(path); err != nil {
 		t.Fatal(err)

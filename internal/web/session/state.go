@@ -32,13 +32,15 @@ type Cookie struct {
 	PartitionKey string `json:"partitionKey,omitempty"`
 }
 
-// An Origin is the local storage of one scheme://host[:port].
+// An Origin is the storage of one scheme://host[:port].
 type Origin struct {
 	Origin       string `json:"origin"`
 	LocalStorage []Item `json:"localStorage"`
+	// SessionStorage is our addition to the format. Playwright passes over it.
+	SessionStorage []Item `json:"sessionStorage,omitempty"`
 }
 
-// An Item is one entry of local storage.
+// An Item is one entry of storage.
 type Item struct {
 	Name  string `json:"name"`
 	Value string `json:"value"`

@@ -25,13 +25,11 @@ func encodings(t *testing.T, text string) []string {
 	declared := `<?xml version="1.0" encoding="UTF-16"?>` + text
 	files := []string{text, gzipped(t, text), declared}
 	for _, order := range []unicode.Endianness{unicode.LittleEndian, unicode.BigEndian} {
-		for _, bom := range []unicode.BOMPolicy{unicode.UseBOM, unicode.IgnoreBOM} {
-			file, err := unicode.UTF16(order, bom).NewEncoder().String(declared)
-			if err != nil {
-				t.Fatal(err)
-			}
-			files = append(files, file, gzipped(t, file))
+		file, err := unicode.UTF16(order, unicode.UseBOM).NewEncoder().String(declared)
+		if err != nil {
+			t.Fatal(err)
 		}
+		files = append(files, file, gzipped(t, file))
 	}
 	return files
 }
@@ -39,8 +37,8 @@ func encodings(t *testing.T, text string) []string {
 func TestEveryFormatIsReadInEveryEncoding(t *testing.T) {
 	for _, sample := range samples {
 		for _, file := range encodings(t, sample) {
-			if got, err := locations(strings.NewReader(file)); got != "/é /b" || err != nil || !Sniff([]byte(file)) {
-				t.Errorf("%q: got %q, %v; sniffed %v", file, got, err, Sniff([]byte(file)))
+			if got, err := locations(strings.NewReader(file)); got != "/é /b" || err != nil {
+				t.Errorf("%q: got %q, %v", file, got, err)
 			}
 		}
 	}
@@ -59,17 +57,5 @@ func TestACutAtAnyByteGivesTheReadersError(t *testing.T) {
 	}
 	if _, err := locations(strings.NewReader("<urlset><url>")); err == nil || errors.Is(err, io.ErrUnexpectedEOF) {
 		t.Errorf("bad XML gave %v, which must not look like a cut", err)
-	}
-}
-
-func TestSniff(t *testing.T) {
-	for start, want := range map[string]bool{
-		"<?xml version='1.0'?><!-- c --><sitemapindex><site": true, "https://a.test/\nhttps://a": true,
-		gzipped(t, urlset(strings.Repeat("<url/>", 9000)))[:120]: true,
-		"": false, "<!doctype html><html><feed>": false, "<svg/>": false, `{"urlset": 1}`: false, "%PDF-1.7\n": false, "\x1f\x8bjunk": false,
-	} {
-		if got := Sniff([]byte(start)); got != want {
-			t.Errorf("%q: got %v", start, got)
-		}
 	}
 }

@@ -31,25 +31,6 @@ func Read(r io.Reader, visit func(loc string, isSitemap bool) error) error {
 	return read(r, MaxSize, visit)
 }
 
-// sniffLength bounds what Sniff decodes.
-const sniffLength = 16 << 10
-
-// Sniff reports whether data starts a sitemap or a feed. It needs only the first few kilobytes, and they may be gzipped.
-// A plain text list counts if its first entry is a URL.
-func Sniff(data []byte) bool {
-	body, isXML, err := decode(bytes.NewReader(data), MaxSize)
-	if err != nil {
-		return false
-	}
-	body = io.LimitReader(body, sniffLength)
-	if isXML {
-		_, err := readRoot(newDecoder(body))
-		return err == nil
-	}
-	found := errors.New("found")
-	return readText(body, func(string, bool) error { return found }) == found
-}
-
 func read(r io.Reader, limit int64, visit func(string, bool) error) error {
 	source := &limitedReader{r: r, left: math.MaxInt64}
 	var visitErr error
@@ -82,15 +63,10 @@ func decode(r io.Reader, limit int64) (_ io.Reader, isXML bool, err error) {
 			return nil, false, err
 		}
 	}
-	body := bufio.NewReader(&limitedReader{r: r, left: limit})
-	switch first, _ := body.Peek(2); string(first) {
-	case "\xff\xfe", "<\x00":
-		body = bufio.NewReader(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewDecoder().Reader(body))
-	case "\xfe\xff", "\x00<":
-		body = bufio.NewReader(unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewDecoder().Reader(body))
-	}
+	// Without a byte order mark the bytes pass as they are, for an XML declaration to name their encoding.
+	body := bufio.NewReader(transform.NewReader(&limitedReader{r: r, left: limit}, unicode.BOMOverride(transform.Nop)))
 	start, _ := body.Peek(512)
-	return body, bytes.HasPrefix(bytes.TrimLeft(start, "\ufeff \t\r\n"), []byte("<")), nil
+	return body, bytes.HasPrefix(bytes.TrimLeft(start, " \t\r\n"), []byte("<")), nil
 }
 
 // A limitedReader fails past its limit, and repeats any error.
@@ -112,7 +88,7 @@ func (l *limitedReader) Read(p []byte) (n int, _ error) {
 
 // readText reads one URL from each line. The first must be one, and later lines that are not are skipped.
 func readText(r io.Reader, visit func(string, bool) error) error {
-	lines := bufio.NewReader(transform.NewReader(r, unicode.BOMOverride(unicode.UTF8.NewDecoder())))
+	lines := bufio.NewReader(r)
 	found := false
 	for {
 		text, err := lines.ReadString('\n')

@@ -1,6 +1,7 @@
 package weburl
 
 import (
+	"cmp"
 	"fmt"
 	"net/url"
 	"strconv"
@@ -64,4 +65,13 @@ func Unescape(s string) string {
 		out = append(out, c)
 	}
 	return string(out)
+}
+
+// FromNet is the reverse of ToNet, less any user and password.
+func FromNet(u *url.URL) string {
+	href := u.Scheme + "://" + u.Host + cmp.Or(u.RawPath, u.EscapedPath(), "/")
+	if u.RawQuery != "" || u.ForceQuery {
+		href += "?" + u.RawQuery
+	}
+	return href
 }

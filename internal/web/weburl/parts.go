@@ -78,3 +78,10 @@ func Site(href string) string {
 	}
 	return host
 }
+
+// Route returns a URL's host, path and fragment. It leaves out the query, in which a sign-in page notes where to go back to.
+func Route(href string) string {
+	parts := Split(href)
+	fragment, _, _ := strings.Cut(parts.Fragment, "?")
+	return parts.Host + strings.TrimSuffix(parts.Path, "/") + fragment
+}

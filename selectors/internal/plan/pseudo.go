@@ -95,10 +95,10 @@ func (p *cssParser) pseudo(c *Compound) error {
 func pseudoElementError(name string) error {
 	switch name {
 	case "attr":
-		return errors.New("::attr() is Scrapy's; leave it out, and name the attribute with the attribute option (--attribute)")
+		return errors.New("::attr() is Scrapy's; for links use the attribute option (--attribute), " +
+			"and for a field write XPath that ends in the attribute, such as xpath=.//a/@href")
 	case "text":
-		return errors.New("::text is Scrapy's; leave it out, since each link has its text and the attribute option " +
-			"(--attribute) picks its value, or write XPath that ends in /text()")
+		return errors.New("::text is Scrapy's; leave it out, since a field or a link has its text, or write XPath that ends in /text()")
 	}
 	return fmt.Errorf("::%s is a pseudo-element, and only elements can be selected; leave it out", name)
 }

@@ -20,6 +20,7 @@ type Action struct {
 	Type         string `json:"type" jsonschema:"wait, click, write, press, scroll or executeJavascript"`
 	Milliseconds int    `json:"milliseconds,omitempty"`
 	Selector     string `json:"selector,omitempty"`
+	All          bool   `json:"all,omitempty" jsonschema:"for click: each match, and none is no error"`
 	Text         string `json:"text,omitempty"`
 	Key          string `json:"key,omitempty"`
 	Direction    string `json:"direction,omitempty" jsonschema:"up or down"`
@@ -50,6 +51,12 @@ const (
 	scrollScript = `const selector = %s, box = selector ? document.querySelector(selector) : null;
 if (selector && !box) throw new Error("nothing matches " + selector);
 (box ?? window).scrollBy({top: %d * (box?.clientHeight ?? innerHeight), behavior: "instant"})`
+	clickAllScript = `for (const element of document.querySelectorAll(%s)) element.click()`
+	// A script's value is that of its last expression. One that has return or await is a function's body, and no valid script.
+	valueScript = `const source = %s, evaluate = eval;
+let isScript; try { evaluate("throw 0;" + source) } catch (thrown) { isScript = thrown === 0 }
+const value = await (isScript ? evaluate(source) : new (async () => {}).constructor(source)());
+try { return JSON.stringify({type: typeof value, value: value ?? null}) } catch { return JSON.stringify({type: typeof value}) }`
 )
 
 func pause(milliseconds int) crawl.Step {
@@ -73,6 +80,9 @@ func (a Action) step() (crawl.Step, error) {
 		}
 	case "click":
 		step.Click, needs = a.Selector, "a selector"
+		if a.All && a.Selector != "" {
+			step = crawl.Step{Script: fmt.Sprintf(clickAllScript, quoted(a.Selector))}
+		}
 	case "write":
 		if needs = "text"; a.Selector != "" {
 			step = crawl.Step{Fill: a.Selector, With: a.Text}
@@ -89,7 +99,10 @@ func (a Action) step() (crawl.Step, error) {
 			step.Script = fmt.Sprintf(scrollScript, quoted(a.Selector), sign)
 		}
 	case "executeJavascript":
-		step.Script, needs = a.Script, "a script"
+		needs = "a script"
+		if a.Script != "" {
+			step.Script = fmt.Sprintf(valueScript, quoted(a.Script))
+		}
 	default:
 		return step, fmt.Errorf("the type %.100q %s: the types are wait, click, write, press, scroll and executeJavascript", a.Type, notBuilt)
 	}
@@ -114,6 +127,33 @@ func (o ScrapeOptions) steps() (steps []crawl.Step, err error) {
 		steps = append(steps, step)
 	}
 	return steps, nil
+}
+
+// ActionResults has what each executeJavascript action gave.
+type ActionResults struct {
+	JavascriptReturns []ScriptValue `json:"javascriptReturns"`
+}
+
+// A ScriptValue has a value as JSON, and its type in JavaScript.
+type ScriptValue struct {
+	Type  string `json:"type"`
+	Value any    `json:"value"`
+}
+
+// resultsOf takes crawl.Page.StepResults, whose last are the actions'. It returns nil if no script was run.
+func resultsOf(actions []Action, results []string) *ActionResults {
+	var values []ScriptValue
+	for i, result := range results {
+		if number := i - len(results) + len(actions); number >= 0 && actions[number].Type == "executeJavascript" {
+			value := ScriptValue{Type: "undefined"}
+			_ = json.Unmarshal([]byte(result), &value) // a script that leaves its page gives nothing
+			values = append(values, value)
+		}
+	}
+	if values == nil {
+		return nil
+	}
+	return &ActionResults{values}
 }
 
 // stepName matches the start of a crawl.StepError, up to the step's selector or key.

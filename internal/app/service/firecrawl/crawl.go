@@ -6,6 +6,8 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"math"
+	"regexp"
+	"strings"
 
 	"github.com/yoink-browser/yoink/crawl"
 	"github.com/yoink-browser/yoink/extract"
@@ -18,20 +20,23 @@ const defaultCrawlLimit, longestDelay = 10_000, 60
 
 // A CrawlRequest is the body of POST /v2/crawl.
 type CrawlRequest struct {
-	URL                   string        `json:"url"`
-	Limit                 *int          `json:"limit,omitempty" jsonschema:"the most pages; default 10000"`
-	MaxDiscoveryDepth     *int          `json:"maxDiscoveryDepth,omitempty"`
-	IncludePaths          []string      `json:"includePaths,omitempty" jsonschema:"regular expressions in RE2's syntax"`
-	ExcludePaths          []string      `json:"excludePaths,omitempty" jsonschema:"regular expressions in RE2's syntax"`
-	RegexOnFullURL        bool          `json:"regexOnFullURL,omitempty"`
-	Sitemap               string        `json:"sitemap,omitempty" jsonschema:"include (the default), skip or only"`
-	IgnoreQueryParameters bool          `json:"ignoreQueryParameters,omitempty"`
-	CrawlEntireDomain     bool          `json:"crawlEntireDomain,omitempty" jsonschema:"without it, only paths below the start"`
-	AllowSubdomains       bool          `json:"allowSubdomains,omitempty"`
-	AllowExternalLinks    bool          `json:"allowExternalLinks,omitempty"`
-	Delay                 float64       `json:"delay,omitempty" jsonschema:"seconds between the pages of a host"`
-	MaxConcurrency        *int          `json:"maxConcurrency,omitempty"`
-	ScrapeOptions         ScrapeOptions `json:"scrapeOptions,omitzero"`
+	URL                    string        `json:"url"`
+	Limit                  *int          `json:"limit,omitempty" jsonschema:"the most pages; default 10000"`
+	MaxDiscoveryDepth      *int          `json:"maxDiscoveryDepth,omitempty"`
+	MaxDepth               *int          `json:"maxDepth,omitempty" jsonschema:"the most segments in a URL's path"`
+	DeduplicateSimilarURLs bool          `json:"deduplicateSimilarURLs,omitempty" jsonschema:"without it, pages are compared by their content"`
+	Webhook                *Webhook      `json:"webhook,omitempty"`
+	IncludePaths           []string      `json:"includePaths,omitempty" jsonschema:"regular expressions in RE2's syntax"`
+	ExcludePaths           []string      `json:"excludePaths,omitempty" jsonschema:"regular expressions in RE2's syntax"`
+	RegexOnFullURL         bool          `json:"regexOnFullURL,omitempty"`
+	Sitemap                string        `json:"sitemap,omitempty" jsonschema:"include (the default), skip or only"`
+	IgnoreQueryParameters  bool          `json:"ignoreQueryParameters,omitempty"`
+	CrawlEntireDomain      bool          `json:"crawlEntireDomain,omitempty" jsonschema:"without it, only paths below the start"`
+	AllowSubdomains        bool          `json:"allowSubdomains,omitempty"`
+	AllowExternalLinks     bool          `json:"allowExternalLinks,omitempty"`
+	Delay                  float64       `json:"delay,omitempty" jsonschema:"seconds between the pages of a host"`
+	MaxConcurrency         *int          `json:"maxConcurrency,omitempty"`
+	ScrapeOptions          ScrapeOptions `json:"scrapeOptions,omitzero"`
 }
 
 // Apply makes opts this crawl's. Their MaxPages and Concurrency come in as the most that it may ask for.
@@ -43,10 +48,14 @@ func (r CrawlRequest) Apply(opts *crawl.Options, landed string) error {
 	}
 	scope, err := newScope(r, start, landed)
 	if err := cmp.Or(err, checkSitemap(r.Sitemap), r.ScrapeOptions.Apply(opts), limitConcurrency(opts, r.MaxConcurrency),
-		within("limit", r.Limit, 1, opts.MaxPages), within("maxDiscoveryDepth", r.MaxDiscoveryDepth, 0, math.MaxInt32), within("delay", &r.Delay, 0, longestDelay)); err != nil {
+		within("limit", r.Limit, 1, math.MaxInt), within("maxDiscoveryDepth", r.MaxDiscoveryDepth, 0, math.MaxInt32),
+		within("delay", &r.Delay, 0, longestDelay)); err != nil {
 		return err
 	}
-	opts.MaxPages, opts.MaxDepth = valueOr(r.Limit, min(defaultCrawlLimit, opts.MaxPages)), r.MaxDiscoveryDepth
+	if r.isTooDeep(start) {
+		return problem.BadRequest("url has more segments in its path than maxDepth, which is %d", *r.MaxDepth)
+	}
+	opts.MaxPages, opts.MaxDepth = min(valueOr(r.Limit, defaultCrawlLimit), opts.MaxPages), r.MaxDiscoveryDepth
 	// Explain keeps the links that robots.txt forbids, for the errors route.
 	opts.Sitemap, opts.Strategy, opts.Filter, opts.Explain = r.Sitemap != "skip", filters.All, scope, true
 	if r.Delay > 0 {
@@ -54,10 +63,10 @@ func (r CrawlRequest) Apply(opts *crawl.Options, landed string) error {
 	}
 	var links extract.Options
 	first := &extract.Request{URL: start}
-	if r.IgnoreQueryParameters {
-		first.UniqueKey = keyWithoutQuery(start)
+	if r.IgnoreQueryParameters || r.DeduplicateSimilarURLs {
+		first.UniqueKey = r.keyOf(start)
 		links.Transform = func(link *extract.Request) error {
-			link.UniqueKey = keyWithoutQuery(link.URL)
+			link.UniqueKey = r.keyOf(link.URL)
 			return nil
 		}
 	}
@@ -76,6 +85,19 @@ func (r CrawlRequest) Apply(opts *crawl.Options, landed string) error {
 		return read(ctx, page)
 	}
 	return nil
+}
+
+var indexFile = regexp.MustCompile(`/index\.(html|php)$`)
+
+func (r CrawlRequest) keyOf(url string) string {
+	if r.DeduplicateSimilarURLs {
+		parts := weburl.Split(withoutWWW(url))
+		url = "https://" + parts.Host + strings.TrimSuffix(indexFile.ReplaceAllString(parts.Path, ""), "/") + "/" + parts.Query + parts.Fragment
+	}
+	if r.IgnoreQueryParameters {
+		return keyWithoutQuery(url)
+	}
+	return extract.Key(&extract.Request{URL: url, Method: "GET"}, false)
 }
 
 func keyWithoutQuery(url string) string {
@@ -100,6 +122,7 @@ type BatchRequest struct {
 	URLs              []string `json:"urls"`
 	IgnoreInvalidURLs *bool    `json:"ignoreInvalidURLs,omitempty" jsonschema:"default true"`
 	MaxConcurrency    *int     `json:"maxConcurrency,omitempty"`
+	Webhook           *Webhook `json:"webhook,omitempty"`
 	ScrapeOptions
 }
 

@@ -1,4 +1,4 @@
-// Package firecrawl turns the requests of Firecrawl's v2 API into crawl.Options, and records into its documents.
+// Package firecrawl turns the requests of Firecrawl's API into crawl.Options, and records into its documents.
 package firecrawl
 
 import (
@@ -16,7 +16,7 @@ import (
 // hints are accepted and ignored, since every page is loaded afresh and in one way.
 var hints = []string{
 	"origin", "integration", "maxAge", "minAge", "storeInCache", "ignoreCache", "useIndex", "blockAds", "fastMode",
-	"removeBase64Images", "parsers", "deduplicateSimilarURLs", "proxy",
+	"removeBase64Images", "parsers", "proxy",
 }
 
 var proxyKinds = []any{nil, "auto", "basic", "stealth", "enhanced"}
@@ -26,16 +26,19 @@ const needsModel, notBuilt = "needs a language model, which this service does no
 // unsupported options are refused, unless they are turned off.
 var unsupported = map[string]string{
 	"prompt": needsModel, "agent": needsModel, "jsonOptions": needsModel, "extract": needsModel, "onlyCleanContent": needsModel, "redactPII": needsModel,
-	"mobile": notBuilt, "location": notBuilt, "webhook": notBuilt, "zeroDataRetention": notBuilt, "appendToId": notBuilt,
+	"mobile": notBuilt, "zeroDataRetention": notBuilt, "appendToId": notBuilt,
 	"ignoreRobotsTxt": notBuilt, "robotsUserAgent": notBuilt, "profile": notBuilt, "lockdown": notBuilt, "useMock": notBuilt,
 }
 
 // Decode reads a request's body. It drops the hints, and names any other option that the request does not have.
-func Decode(body []byte, request any) error {
+func Decode(body []byte, request any) error { return decode(body, request, func(map[string]any) {}) }
+
+func decode(body []byte, request any, upgrade func(options map[string]any)) error {
 	var options map[string]any
 	if err := json.Unmarshal(body, &options); err != nil || options == nil {
 		return problem.BadRequest("the body is not a JSON object")
 	}
+	upgrade(options)
 	nested, _ := options["scrapeOptions"].(map[string]any)
 	if err := errors.Join(dropHints(options), dropHints(nested)); err != nil {
 		return err
@@ -54,7 +57,7 @@ func dropHints(options map[string]any) error {
 		if refused && value != nil && value != false && value != "" {
 			return problem.BadRequest("%s %s", name, why)
 		}
-		if refused || value == nil || slices.Contains(hints, name) {
+		if refused || value == nil || name == "webhook" && value == "" || slices.Contains(hints, name) {
 			delete(options, name)
 		}
 	}

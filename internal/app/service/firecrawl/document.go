@@ -21,8 +21,10 @@ type Document struct {
 	RawHTML    string            `json:"rawHtml,omitempty"`
 	Links      []string          `json:"links,omitzero"`
 	Images     []string          `json:"images,omitzero"`
-	Screenshot string            `json:"screenshot,omitempty" jsonschema:"a PNG, as a data: URL"`
+	Screenshot string            `json:"screenshot,omitempty" jsonschema:"a data: URL"`
+	Actions    *ActionResults    `json:"actions,omitempty"`
 	Attributes []AttributeValues `json:"attributes,omitempty"`
+	Product    *Product          `json:"product,omitempty"`
 	Warning    string            `json:"warning,omitempty" jsonschema:"set if the page may lack something"`
 	Metadata   map[string]any    `json:"metadata"`
 }
@@ -33,9 +35,9 @@ type AttributeValues struct {
 	Values []string `json:"values"`
 }
 
-// HasDocument reports whether a page was read, or has at least the site's own error to show.
+// HasDocument reports whether a page was read, or has at least the site's own error to show. A duplicate has none.
 func HasDocument(record *crawl.Record) bool {
-	return record.Error == "" || record.StatusCode >= http.StatusBadRequest
+	return !IsDuplicate(record) && (record.Error == "" || record.StatusCode >= http.StatusBadRequest)
 }
 
 // Document returns the document of a record that was made with these options.
@@ -49,6 +51,7 @@ func (o ScrapeOptions) Document(record *crawl.Record) *Document {
 	if wants["markdown"] && doc.Markdown == nil {
 		doc.Markdown = new(record.Markdown)
 	}
+	doc.Product = productOf(record)
 	switch doc.Warning = problem.Reword(doc.Warning); {
 	case record.Error != "":
 		// An error page is not converted.
@@ -59,7 +62,14 @@ func (o ScrapeOptions) Document(record *crawl.Record) *Document {
 		doc.Warning = "a request of the page failed or never ended, so content may be missing"
 	}
 	for name, value := range record.Metadata {
-		doc.Metadata[name], doc.Metadata[camelCase(name)] = value, value
+		doc.Metadata[name] = value
+		if doc.Metadata[camelCase(name)] == nil {
+			doc.Metadata[camelCase(name)] = value
+		}
+	}
+	// Python's SDK fails on anything but a list.
+	if locale, is := doc.Metadata[otherLocales].(string); is {
+		doc.Metadata[otherLocales] = []string{locale}
 	}
 	doc.Metadata["title"], doc.Metadata["statusCode"] = record.Title, record.StatusCode
 	doc.Metadata["sourceURL"], doc.Metadata["url"] = SourceURL(record.URL, record.UserData), record.FinalURL

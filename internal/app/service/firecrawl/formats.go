@@ -9,14 +9,19 @@ import (
 )
 
 var (
-	formats      = []string{"markdown", "html", "rawHtml", "links", "images", "screenshot", "attributes"}
+	formats      = []string{"markdown", "html", "rawHtml", "links", "images", "screenshot", "attributes", "product"}
 	modelFormats = []string{"json", "summary", "extract", "branding", "query", "question", "highlights"}
 )
 
 // A Format is one thing to read from a page. In JSON it may also be its type alone.
 type Format struct {
-	Type      string              `json:"type" jsonschema:"markdown, html, rawHtml, links, images, screenshot or attributes"`
-	FullPage  bool                `json:"fullPage,omitempty" jsonschema:"for screenshot"`
+	Type     string `json:"type" jsonschema:"markdown, html, rawHtml, links, images, screenshot, attributes or product"`
+	FullPage bool   `json:"fullPage,omitempty" jsonschema:"for screenshot"`
+	Quality  *int   `json:"quality,omitempty" jsonschema:"for screenshot: 1 to 100, which makes it a JPEG"`
+	Viewport struct {
+		Width  int `json:"width"`
+		Height int `json:"height"`
+	} `json:"viewport,omitzero" jsonschema:"for screenshot: the window in which the page is loaded"`
 	Selectors []AttributeSelector `json:"selectors,omitempty" jsonschema:"for attributes"`
 }
 

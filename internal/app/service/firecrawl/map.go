@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/yoink-browser/yoink/crawl"
@@ -23,13 +24,16 @@ const MostVariants = 25
 
 // A MapRequest is the body of POST /v2/map.
 type MapRequest struct {
-	URL                   string `json:"url"`
-	Search                string `json:"search,omitempty" jsonschema:"words that a link's URL, title or description must all have"`
-	Sitemap               string `json:"sitemap,omitempty" jsonschema:"include (the default), skip or only"`
-	IncludeSubdomains     *bool  `json:"includeSubdomains,omitempty" jsonschema:"default true"`
-	IgnoreQueryParameters *bool  `json:"ignoreQueryParameters,omitempty" jsonschema:"default true"`
-	Limit                 *int   `json:"limit,omitempty" jsonschema:"default 5000"`
-	Timeout               *int   `json:"timeout,omitempty" jsonschema:"milliseconds; default 60000"`
+	URL                   string            `json:"url"`
+	Search                string            `json:"search,omitempty" jsonschema:"words that a link's URL, title or description must all have"`
+	Sitemap               string            `json:"sitemap,omitempty" jsonschema:"include (the default), skip or only"`
+	IncludeSubdomains     *bool             `json:"includeSubdomains,omitempty" jsonschema:"default true"`
+	IgnoreQueryParameters *bool             `json:"ignoreQueryParameters,omitempty" jsonschema:"default true"`
+	FilterByPath          *bool             `json:"filterByPath,omitempty" jsonschema:"only paths below the start; default true"`
+	Headers               map[string]string `json:"headers,omitempty"`
+	Location              Location          `json:"location,omitzero"`
+	Limit                 *int              `json:"limit,omitempty" jsonschema:"default 5000"`
+	Timeout               *int              `json:"timeout,omitempty" jsonschema:"milliseconds; default 60000"`
 }
 
 // A MapLink is one page of a site. It has a title only if it was visited.
@@ -52,13 +56,17 @@ type Map struct {
 	mu    sync.Mutex
 	byKey map[string]*mapEntry
 	order []*mapEntry
-	// dead counts the entries that have failed or redirect.
+	// dead counts the entries that have failed, redirect or are duplicates.
 	dead int
+	// best has the entry that stands for each original and its duplicates.
+	best map[string]*mapEntry
 }
 
 type mapEntry struct {
 	MapLink
 	dead bool
+	// order is the AddressOrder of the record that gave the link.
+	order string
 	// variants has the queries that were let through, and one more once the path is capped.
 	variants []string
 }
@@ -66,10 +74,16 @@ type mapEntry struct {
 // Apply makes opts those of the crawl that fills the Map, whose Add is to get each record.
 func (r MapRequest) Apply(opts *crawl.Options) (*Map, error) {
 	start, err := Target(r.URL)
-	if err := cmp.Or(err, checkSitemap(r.Sitemap), within("limit", r.Limit, 1, opts.MaxPages), within("timeout", r.Timeout, 1, LongestTimeout)); err != nil {
+	header, headerErr := Header(r.Headers)
+	languages, locationErr := r.Location.languages()
+	rangeErr := cmp.Or(within("limit", r.Limit, 1, opts.MaxPages), within("timeout", r.Timeout, 1, LongestTimeout))
+	if err := cmp.Or(err, checkSitemap(r.Sitemap), rangeErr, headerErr, locationErr); err != nil {
 		return nil, err
 	}
-	m := &Map{request: r, limit: valueOr(r.Limit, defaultMapLimit), most: opts.MaxPages, byKey: map[string]*mapEntry{}}
+	opts.Load.Browser.Identity.Headers, opts.Load.Browser.Identity.Languages = header, languages
+	var landed atomic.Pointer[string]
+	landed.Store(&start)
+	m := &Map{request: r, limit: valueOr(r.Limit, defaultMapLimit), most: opts.MaxPages, byKey: map[string]*mapEntry{}, best: map[string]*mapEntry{}}
 	opts.StartURLs, opts.Sitemap = []string{start}, r.Sitemap != "skip"
 	opts.MaxTime = time.Duration(valueOr(r.Timeout, defaultMapTimeout)) * time.Millisecond
 	if valueOr(r.IncludeSubdomains, true) {
@@ -77,7 +91,7 @@ func (r MapRequest) Apply(opts *crawl.Options) (*Map, error) {
 	}
 	// The filter sees each link and each entry of a sitemap that is on the site.
 	opts.Filter = filters.Func(func(url string) bool {
-		if m.forbids(url) {
+		if m.forbids(url) || valueOr(r.FilterByPath, true) && !isBelow(start, url) && !isBelow(*landed.Load(), url) {
 			return false
 		}
 		m.mu.Lock()
@@ -85,9 +99,16 @@ func (r MapRequest) Apply(opts *crawl.Options) (*Map, error) {
 		entry := m.entry(url)
 		return entry != nil && r.Sitemap != "only" && m.admitsVariant(entry, weburl.Split(url).Query)
 	})
-	if r.Sitemap == "only" {
-		opts.Router.Default = func(context.Context, *crawl.Page) error { return nil }
-	} else {
+	opts.Router.Default = func(ctx context.Context, page *crawl.Page) error {
+		if page.Depth == 0 {
+			landed.Store(new(page.URL()))
+		}
+		if r.Sitemap == "only" {
+			return nil
+		}
+		return page.EnqueueLinks(ctx, extract.Options{})
+	}
+	if r.Sitemap != "only" {
 		m.entry(start)
 	}
 	return m, nil
@@ -162,11 +183,29 @@ func (m *Map) Add(record *crawl.Record) error {
 			m.dead--
 		}
 		landed.MapLink, landed.dead = MapLink{withoutAnchor(record.FinalURL), record.Title, record.Metadata["description"]}, false
+		landed.order = record.AddressOrder()
+		// An entry that stands for every query of a path is no duplicate because one of them is.
+		if weburl.Split(record.FinalURL).Query == "" || !valueOr(m.request.IgnoreQueryParameters, true) {
+			m.keepBest(record.Original(), landed)
+		}
 	}
 	if m.request.Search == "" && len(m.order)-m.dead >= m.limit {
 		return ErrMapFull
 	}
 	return nil
+}
+
+// keepBest leaves one entry for a page and its duplicates.
+func (m *Map) keepBest(original string, entry *mapEntry) {
+	best := cmp.Or(m.best[original], entry)
+	if entry.order < best.order {
+		best, entry = entry, best
+	}
+	m.best[original] = best
+	if entry != best && !entry.dead {
+		entry.dead = true
+		m.dead++
+	}
 }
 
 // Links returns the pages in the order in which they were found.

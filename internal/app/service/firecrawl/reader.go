@@ -1,13 +1,9 @@
 package firecrawl
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"encoding/base64"
-	"image"
-	"image/draw"
-	"image/png"
+	"fmt"
 	"net/http"
 	"strings"
 
@@ -23,18 +19,21 @@ var (
 	// The selectors are valid.
 	root, _    = selectors.Parse("html")
 	images, _  = selectors.Parse("img")
-	anchors, _ = selectors.Parse("a")
+	anchors, _ = selectors.Parse(extract.DefaultSelector)
+	icons, _   = selectors.Parse(`link[rel~="icon" i]`)
 	nothing, _ = selectors.Parse(":not(*)")
-
-	viewport = image.Rect(0, 0, 1280, 720)
 )
 
 // A reader saves the parts of a Document that a record has no field for.
 type reader struct {
-	wants              map[string]bool
-	mainOnly, fullPage bool
-	include, exclude   *selectors.Selector
-	attributes         []attributeQuery
+	options          ScrapeOptions
+	wants            map[string]bool
+	mainOnly         bool
+	picture          Format
+	include, exclude *selectors.Selector
+	// keptLinks matches the links outside what is excluded.
+	keptLinks  *selectors.Selector
+	attributes []attributeQuery
 }
 
 type attributeQuery struct {
@@ -45,9 +44,16 @@ type attributeQuery struct {
 func newReader(o ScrapeOptions) (*reader, error) {
 	include, includeErr := anyOf("includeTags", o.IncludeTags...)
 	exclude, excludeErr := anyOf("excludeTags", o.ExcludeTags...)
-	r := &reader{wants: o.wants(), mainOnly: valueOr(o.OnlyMainContent, true), include: include, exclude: exclude}
+	r := &reader{options: o, wants: o.wants(), mainOnly: valueOr(o.OnlyMainContent, true), include: include, exclude: exclude, keptLinks: anchors}
+	if exclude != nil {
+		excluded := strings.Join(o.ExcludeTags, ", ")
+		r.keptLinks, excludeErr = anyOf("excludeTags", fmt.Sprintf(":is(%s):not(%[2]s, :is(%[2]s) *)", extract.DefaultSelector, excluded))
+	}
 	for _, format := range o.Formats {
-		if r.fullPage = r.fullPage || format.FullPage; format.Type == "attributes" && len(format.Selectors) == 0 {
+		if format.Type == "screenshot" {
+			r.picture = format
+		}
+		if format.Type == "attributes" && len(format.Selectors) == 0 {
 			return nil, problem.BadRequest("the format attributes needs selectors")
 		}
 		for _, asked := range format.Selectors {
@@ -58,7 +64,7 @@ func newReader(o ScrapeOptions) (*reader, error) {
 			r.attributes = append(r.attributes, attributeQuery{asked, parsed})
 		}
 	}
-	return r, cmp.Or(includeErr, excludeErr)
+	return r, cmp.Or(includeErr, excludeErr, within("quality", r.picture.Quality, 1, 100))
 }
 
 func (o ScrapeOptions) wants() map[string]bool {
@@ -82,8 +88,9 @@ func (r *reader) read(ctx context.Context, page *crawl.Page) (err error) {
 	doc := Document{Metadata: map[string]any{"contentType": page.Header().Get("Content-Type")}}
 	switch {
 	case page.IsHTML():
-		err = r.readPage(ctx, page, &doc)
-		doc.Warning = strings.Join(page.Warnings(), "; ")
+		err = cmp.Or(r.readPage(ctx, page, &doc), r.keepText(ctx, page, &doc))
+		doc.Warning = strings.Join(append(page.Warnings(), r.options.Location.warnings()...), "; ")
+		doc.Actions = resultsOf(r.options.Actions, page.StepResults())
 	case page.StatusCode() < http.StatusBadRequest:
 		err = r.readFile(ctx, page, &doc)
 	}
@@ -102,6 +109,10 @@ func (r *reader) readPage(ctx context.Context, page *crawl.Page, doc *Document) 
 	}
 	asWritten := func(match selectors.Match) string { return match.Value }
 	asURL := func(match selectors.Match) string { return resolved(match.Base, match.Value) }
+	err = readMeta(ctx, page, doc.Metadata)
+	if found := distinctURLs(values(icons, "href", asURL)); len(found) > 0 {
+		doc.Metadata["favicon"] = found[0]
+	}
 	hasFailed := page.StatusCode() >= http.StatusBadRequest
 	if languages := values(root, "lang", asWritten); len(languages) > 0 {
 		doc.Metadata["language"] = languages[0]
@@ -112,15 +123,15 @@ func (r *reader) readPage(ctx context.Context, page *crawl.Page, doc *Document) 
 	for _, query := range r.attributes {
 		doc.Attributes = append(doc.Attributes, AttributeValues{query.AttributeSelector, values(query.parsed, query.Attribute, asWritten)})
 	}
-	// The record of a page that has failed lists none.
-	if r.wants["links"] && hasFailed {
-		doc.Links = distinctURLs(values(anchors, "href", asURL))
+	// The record lists all of a page's links, or none if it has failed.
+	if r.wants["links"] && (hasFailed || r.exclude != nil) {
+		doc.Links = distinctURLs(values(r.keptLinks, "href", asURL))
 	}
 	if err == nil && r.wants["html"] {
 		doc.HTML, err = r.cleanHTML(ctx, page)
 	}
 	if err == nil && r.wants["screenshot"] && !hasFailed {
-		doc.Screenshot, err = r.screenshot(ctx, page)
+		doc.Screenshot, err = r.picture.screenshot(ctx, page)
 	}
 	return err
 }
@@ -141,24 +152,4 @@ func distinctURLs(values []string) []string {
 		}
 	}
 	return urls
-}
-
-func (r *reader) screenshot(ctx context.Context, page *crawl.Page) (string, error) {
-	encoded, err := page.Screenshot(ctx, nothing, "href", nil)
-	if err == nil && !r.fullPage {
-		encoded, err = firstScreen(encoded)
-	}
-	return "data:image/png;base64," + base64.StdEncoding.EncodeToString(encoded), err
-}
-
-func firstScreen(encoded []byte) ([]byte, error) {
-	whole, err := png.Decode(bytes.NewReader(encoded))
-	if err != nil {
-		return nil, err
-	}
-	screen := image.NewRGBA(viewport.Intersect(whole.Bounds()))
-	draw.Draw(screen, screen.Rect, whole, image.Point{}, draw.Src)
-	var cropped bytes.Buffer
-	err = png.Encode(&cropped, screen)
-	return cropped.Bytes(), err
 }

@@ -45,7 +45,22 @@ func (s *scope) isOnSite(url string) bool {
 	if s.request.AllowSubdomains {
 		strategy = filters.SameDomain
 	}
-	return strategy.Allows(s.start, url) || strategy.Allows(*s.landed.Load(), url)
+	url = withoutWWW(url)
+	return strategy.Allows(withoutWWW(s.start), url) || strategy.Allows(withoutWWW(*s.landed.Load()), url)
+}
+
+func withoutWWW(url string) string {
+	parts := weburl.Split(url)
+	return parts.Scheme + "://" + strings.TrimPrefix(parts.Host, "www.") + parts.Path + parts.Query + parts.Fragment
+}
+
+// neverCrawled has the endings that Firecrawl passes over, so that its callers' limits count pages.
+var neverCrawled = regexp.MustCompile(`(?i)\.(png|jpe?g|gif|webp|svg|ico|tiff|css|js|inc|woff2?|ttf|zip|exe|dmg|mp[34]|wav|avi|flv|pptx|xlsx)$`)
+
+// isTooDeep goes by the segments of a URL's path.
+func (r CrawlRequest) isTooDeep(url string) bool {
+	segments := strings.FieldsFunc(indexFile.ReplaceAllString(weburl.Split(url).Path, ""), func(r rune) bool { return r == '/' })
+	return r.MaxDepth != nil && len(segments) > *r.MaxDepth
 }
 
 func (s *scope) ShouldCrawl(url string) bool {
@@ -55,7 +70,7 @@ func (s *scope) ShouldCrawl(url string) bool {
 	}
 	matches := func(pattern *regexp.Regexp) bool { return pattern.MatchString(subject) }
 	switch {
-	case slices.ContainsFunc(s.exclude, matches):
+	case slices.ContainsFunc(s.exclude, matches), neverCrawled.MatchString(weburl.Split(url).Path), s.request.isTooDeep(url):
 		return false
 	case !s.isOnSite(url):
 		return s.request.AllowExternalLinks

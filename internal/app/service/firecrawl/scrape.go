@@ -2,6 +2,7 @@ package firecrawl
 
 import (
 	"cmp"
+	"image"
 	"net/http"
 	"strings"
 	"time"
@@ -33,6 +34,7 @@ type ScrapeOptions struct {
 	Timeout             *int              `json:"timeout,omitempty" jsonschema:"milliseconds; default 30000 plus the waits"`
 	WaitFor             int               `json:"waitFor,omitempty" jsonschema:"milliseconds to wait after the page is ready"`
 	SkipTLSVerification bool              `json:"skipTlsVerification,omitempty"`
+	Location            Location          `json:"location,omitzero"`
 	Actions             []Action          `json:"actions,omitempty"`
 }
 
@@ -75,14 +77,18 @@ func (o ScrapeOptions) Apply(opts *crawl.Options) error {
 	steps, stepsErr := o.steps()
 	header, headerErr := Header(o.Headers)
 	r, readerErr := newReader(o)
-	if err := cmp.Or(within("timeout", o.Timeout, 1, LongestTimeout), within("waitFor", &o.WaitFor, 0, max(timeout-1, 0)), stepsErr, headerErr, readerErr); err != nil {
+	languages, locationErr := o.Location.languages()
+	timeErr := cmp.Or(within("timeout", o.Timeout, 1, LongestTimeout), within("waitFor", &o.WaitFor, 0, max(timeout-1, 0)))
+	if err := cmp.Or(timeErr, stepsErr, headerErr, readerErr, locationErr); err != nil {
 		return err
 	}
 	b := &opts.Load.Browser
 	b.Timeout, b.Images = time.Duration(timeout)*time.Millisecond, r.wants["screenshot"]
 	b.Identity.Headers, b.Identity.Insecure = header, o.SkipTLSVerification
+	b.Identity.Languages, b.Identity.Viewport = languages, image.Pt(r.picture.Viewport.Width, r.picture.Viewport.Height)
 	opts.Router.Default, opts.Router.Finish = r.followNothing, r.read
 	opts.Router.DefaultSpec.Steps, opts.SaveHTML = steps, r.wants["rawHtml"]
+	opts.Product = r.wants["product"]
 	if opts.Markdown = r.wants["markdown"]; opts.Markdown {
 		if opts.Content, opts.Without = sourceOf(r.include), sourceOf(r.exclude); r.include == nil && !r.mainOnly {
 			opts.Content = "body"

@@ -16,6 +16,9 @@ import (
 func admit(r *http.Request, token string) error {
 	if token != "" {
 		scheme, given, _ := strings.Cut(r.Header.Get("Authorization"), " ")
+		if scheme == "" && isWebSocket(r) {
+			scheme, given = "Bearer", keyOfWebSocket(r)
+		}
 		want, got := sha256.Sum256([]byte(token)), sha256.Sum256([]byte(strings.TrimSpace(given)))
 		if subtle.ConstantTimeCompare(want[:], got[:]) != 1 || !strings.EqualFold(scheme, "Bearer") {
 			return problem.New(http.StatusUnauthorized, "UNAUTHORIZED", "send the service's token as Authorization: Bearer TOKEN")

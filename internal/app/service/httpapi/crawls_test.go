@@ -15,6 +15,7 @@ import (
 )
 
 func TestAHostThatWasGivenUpOnIsNamedWithItsFault(t *testing.T) {
+	t.Parallel()
 	site := New(t, Pages{"/": Links("/busy"), "/busy": Reply(429, "", "Retry-After", "3600"), "*": "Text"})
 	s := start(t, setup{public: []*Site{site}})
 	busy := site.URL + "/busy"
@@ -40,6 +41,7 @@ func TestAHostThatWasGivenUpOnIsNamedWithItsFault(t *testing.T) {
 }
 
 func TestAMapLeavesACalendar(t *testing.T) {
+	t.Parallel()
 	site := New(t, Pages{"/": Links("/calendar?month=1"), "/calendar": By(func(r *http.Request) any {
 		month, _ := strconv.Atoi(r.FormValue("month"))
 		return Links(fmt.Sprint("?month=", min(month+1, 100)))
@@ -52,6 +54,7 @@ func TestAMapLeavesACalendar(t *testing.T) {
 }
 
 func TestTheWaitForATurnCounts(t *testing.T) {
+	t.Parallel()
 	site := New(t, Pages{"/never": Never, "/": "Text"})
 	s := start(t, setup{public: []*Site{site}})
 	ctx, hangUp := context.WithCancel(t.Context())
@@ -61,16 +64,17 @@ func TestTheWaitForATurnCounts(t *testing.T) {
 	}
 	s.await("both turns are taken", func() bool { return len(site.Hits("/never")) >= 2 })
 	s.expect(s.post("/v2/map", `{"url": %q, "timeout": 50}`, site.URL), 408, "waiting")
-	if _, _, err := s.service.Check(ctx, service.CheckRequest{URL: site.URL, MaxTime: time.Millisecond, Timeout: time.Hour}); !strings.Contains(fmt.Sprint(err), "waiting") {
+	if _, _, err := s.service.Check(ctx, service.CheckRequest{URL: site.URL, MaxTime: time.Millisecond}); !strings.Contains(fmt.Sprint(err), "waiting") {
 		t.Errorf("a check ended with %v", err)
 	}
 }
 
 func TestACheckEndsThoughALinkNeverAnswers(t *testing.T) {
+	t.Parallel()
 	site := New(t, Pages{"/": `<img src=/never.png>`, "/never.png": Never})
 	s := start(t, setup{public: []*Site{site}})
-	_, _, err := s.service.Check(t.Context(), service.CheckRequest{URL: site.URL, MaxTime: time.Hour, Timeout: 500 * time.Millisecond})
-	if !strings.Contains(fmt.Sprint(err), "no_external") {
-		t.Errorf("got %v", err)
+	report, _, err := s.service.Check(t.Context(), service.CheckRequest{URL: site.URL, MaxTime: 5 * time.Second})
+	if err != nil || len(report.Unverified) != 1 {
+		t.Errorf("got %+v, %v", report, err)
 	}
 }

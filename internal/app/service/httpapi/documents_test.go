@@ -17,6 +17,7 @@ func (s *server) tool(name, url, arguments string) answer {
 }
 
 func TestABatchKeepsEachURLAndEachWarning(t *testing.T) {
+	t.Parallel()
 	site := New(t, Pages{"*": "<p>Text"})
 	s := start(t, setup{public: []*Site{site}})
 	var urls []string
@@ -38,8 +39,10 @@ func TestABatchKeepsEachURLAndEachWarning(t *testing.T) {
 }
 
 func TestErrorPagesAndFiles(t *testing.T) {
+	t.Parallel()
 	site := New(t, Pages{
-		"/gone": Reply(404, "<p>Not here"+Links("/home")), "/data": Reply(200, "{}", "Content-Type", "application/json"),
+		"/gone": Reply(404, "<p>Not here"+Links("/home")), "/data": Reply(200, "GIF89a", "Content-Type", "image/gif"),
+		"/a.pdf":    Reply(200, NewPDF("BT /F 9 Tf 9 99 Td (Tea) Tj ET"), "Content-Type", "text/plain"),
 		"/llms.txt": Reply(200, "# Caf\xe9", "Content-Type", "text/plain; charset=iso-8859-1"), "/a.md": Reply(200, "# Thé", "Content-Type", "text/markdown"),
 	})
 	s := start(t, setup{public: []*Site{site}})
@@ -47,15 +50,17 @@ func TestErrorPagesAndFiles(t *testing.T) {
 		!strings.Contains(doc.HTML, "Not here") || doc.Metadata["contentType"] != "text/html; charset=utf-8" {
 		t.Errorf("got %+v", doc)
 	}
-	s.expect(s.post("/v2/scrape", `{"url": %q}`, site.URL+"/data"), 200, `"contentType":"application/json"`, "not a page")
+	s.expect(s.post("/v2/scrape", `{"url": %q}`, site.URL+"/data"), 200, `"contentType":"image/gif"`, "not a page")
 	if doc := s.scrape(site.URL+"/llms.txt", ""); *doc.Markdown != "# Café" || doc.Warning != "" {
 		t.Errorf("got %q, with the warning %q", *doc.Markdown, doc.Warning)
 	}
 	s.expect(s.tool("scrape", site.URL+"/a.md", ""), 200, "# Thé")
+	s.expect(s.tool("scrape", site.URL+"/a.pdf", ""), 200, "Tea")
 	s.expect(s.tool("crawl", site.URL+"/a.md", ""), 200, "# Thé")
 }
 
 func TestMessagesNameTheCallersOwnOptions(t *testing.T) {
+	t.Parallel()
 	site := New(t, Pages{"/": "<p>Text"})
 	s := start(t, setup{public: []*Site{site}})
 	for _, c := range [][3]string{
@@ -66,7 +71,7 @@ func TestMessagesNameTheCallersOwnOptions(t *testing.T) {
 	}
 	s.expect(s.post("/v1/extract", `{"url": %q, "base_url": "x"}`, site.URL), 400, `"base_url: `)
 	s.expect(s.post("/v2/scrape", `{"url": %q, "actions": [{"type": "screenshot", "fullPage": true}]}`, site.URL), 400, `action 1: the type \"screenshot\"`)
-	s.expect(s.post("/v2/scrape", `{"url": %q, "actions": [{"type": "click", "selector": "a", "all": true}]}`, site.URL), 400, "the action click", "all")
+	s.expect(s.post("/v2/scrape", `{"url": %q, "actions": [{"type": "click", "selector": "a", "twice": true}]}`, site.URL), 400, "the action click", "twice")
 	s.expect(s.post("/v1/extract", `{"url": %q, "user_agent": "Tester"}`, site.URL), 200)
 	if hits := site.Hits("/"); hits[len(hits)-1].Header.Get("User-Agent") != "Tester" {
 		t.Errorf("the last request had %v", hits[len(hits)-1].Header)

@@ -2,57 +2,16 @@ package httpapi
 
 import (
 	"fmt"
-	"net"
 	"net/http"
 	"strings"
-	"sync/atomic"
 	"testing"
 
 	. "github.com/yoink-browser/yoink/internal/testsite"
 )
 
-// privateServer counts the connections and datagrams that reach it.
-func privateServer(t *testing.T) (tcp, udp string, contacts *atomic.Int32) {
-	listener, socket, contacts := must(net.Listen("tcp", "127.0.0.1:0")), must(net.ListenPacket("udp", "127.0.0.1:0")), new(atomic.Int32)
-	t.Cleanup(func() { _, _ = listener.Close(), socket.Close() })
-	go func() {
-		for conn, err := listener.Accept(); err == nil; conn, err = listener.Accept() {
-			contacts.Add(1)
-			_ = conn.Close()
-		}
-	}()
-	go func() {
-		for buffer := make([]byte, 2048); ; contacts.Add(1) {
-			if _, _, err := socket.ReadFrom(buffer); err != nil {
-				return
-			}
-		}
-	}()
-	return listener.Addr().String(), socket.LocalAddr().String(), contacts
-}
-
-// tryEveryWay ends when each way to the two addresses has failed or worked.
-const tryEveryWay = `const tcp = %q, udp = %q, url = "http://" + tcp + "/";
-const ended = (target, ...events) => new Promise((done) => events.forEach((event) => target.addEventListener(event, done)));
-const element = (tag, properties) => ended(document.body.appendChild(Object.assign(document.createElement(tag), properties)), "load", "error");
-const worker = (source) => ended(new Worker(URL.createObjectURL(new Blob([source]))), "message");
-const peer = new RTCPeerConnection({iceServers: [{urls: "stun:" + udp}, {urls: "turn:" + tcp + "?transport=tcp", username: "a", credential: "b"}]});
-peer.createDataChannel("");
-await peer.setLocalDescription();
-navigator.sendBeacon(url);
-await navigator.serviceWorker.register("/worker.js");
-await Promise.allSettled([
-  fetch(url, {mode: "no-cors"}), fetch(url.replace("127.0.0.1", "localhost"), {mode: "no-cors"}), fetch("/away", {mode: "no-cors"}),
-  element("script", {src: url}), element("iframe", {src: url}), element("link", {rel: "stylesheet", href: url}),
-  ended(new WebSocket("ws://" + tcp), "error"), ended(new EventSource(url), "error"),
-  worker("fetch('" + url + "', {mode: 'no-cors'}).catch(() => {}).then(() => postMessage(1))"),
-  navigator.serviceWorker.ready, new Promise((done) => setTimeout(done, 1000)),
-]);
-document.body.append("Tried all");`
-
 func TestNothingReachesAPrivateAddressInChromium(t *testing.T) {
 	t.Parallel()
-	tcp, udp, contacts := privateServer(t)
+	tcp, udp, contacts := PrivateServer(t)
 	private := "http://" + tcp + "/"
 	site := New(t, Pages{
 		"/":          fmt.Sprintf(`<link rel=preconnect href=%q><img src=%[1]q><iframe src=%[1]q></iframe><a href=%[1]q>in</a><a href=/away>away</a>`, private),
@@ -67,11 +26,11 @@ func TestNothingReachesAPrivateAddressInChromium(t *testing.T) {
 		}
 	}
 	s.expect(s.post("/v2/scrape", `{"url": %q}`, site.URL+"/away"), 403, "private address")
-	s.expect(s.post("/v1/extract", `{"url": %q, "render": "always"}`, site.URL+"/away"), 422, "private")
-	s.expect(s.post("/v2/scrape", `{"url": %q}`, site.URL+"/script"), 422, private, "did not load")
+	s.expect(s.post("/v1/extract", `{"url": %q, "render": "always"}`, site.URL+"/away"), 403, "private")
+	s.expect(s.post("/v2/scrape", `{"url": %q}`, site.URL+"/script"), 403, "private address")
 	// A screenshot takes another process, in which images load.
 	for _, format := range []string{"links", "screenshot"} {
-		options := fmt.Sprintf(`, "formats": ["rawHtml", %q], "actions": [{"type": "executeJavascript", "script": %q}]`, format, fmt.Sprintf(tryEveryWay, tcp, udp))
+		options := fmt.Sprintf(`, "formats": ["rawHtml", %q], "actions": [{"type": "executeJavascript", "script": %q}]`, format, fmt.Sprintf(TryEveryWay, tcp, udp))
 		if doc := s.scrape(site.URL, options); !strings.Contains(doc.RawHTML, "Tried all") {
 			t.Errorf("the script did not finish: %s", doc.RawHTML)
 		}
@@ -80,7 +39,7 @@ func TestNothingReachesAPrivateAddressInChromium(t *testing.T) {
 	crawl := decoded[started](s, s.post("/v2/crawl", `{"url": %q, "allowExternalLinks": true}`, site.URL))
 	for _, job := range []started{batch, crawl} {
 		s.finished(job.URL)
-		s.expect(s.get(job.URL+"/errors"), 200, "private address")
+		s.expect(s.get(job.URL+"/errors"), 200, private, "(private)")
 	}
 	const check = `{"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": "check", "arguments": {"url": %q}}}`
 	s.expect(s.send(t.Context(), "POST", "/mcp", fmt.Sprintf(check, site.URL), "Accept", "application/json, text/event-stream"), 200, "Problems: 0", "unverified "+private)

@@ -1,8 +1,7 @@
-// Package httpapi serves a Service over HTTP: Firecrawl's v2 routes, /v1/extract, MCP, and the routes for operators.
+// Package httpapi serves a Service over HTTP: Firecrawl's routes, /v1/extract, MCP, and the routes for operators.
 package httpapi
 
 import (
-	"encoding/json"
 	"errors"
 	"io"
 	"log/slog"
@@ -18,6 +17,7 @@ import (
 	"github.com/yoink-browser/yoink/internal/app/service/jobs"
 	"github.com/yoink-browser/yoink/internal/app/service/mcptools"
 	"github.com/yoink-browser/yoink/internal/app/service/problem"
+	"github.com/yoink-browser/yoink/internal/plainjson"
 )
 
 const (
@@ -41,8 +41,9 @@ func (a API) Handler() http.Handler {
 	mux, routes := http.NewServeMux(), a.routes()
 	for _, route := range routes {
 		mux.HandleFunc(route.method+" "+route.path, func(w http.ResponseWriter, r *http.Request) {
-			answer, err := route.handle(w, r)
-			a.reply(w, r, answer, err)
+			if answer, err := route.handle(w, r); !errors.Is(err, errAnswered) {
+				a.reply(w, r, answer, err)
+			}
 		})
 	}
 	mux.HandleFunc("GET /openapi.json", func(w http.ResponseWriter, r *http.Request) {
@@ -96,9 +97,8 @@ func (a API) reply(w http.ResponseWriter, r *http.Request, answer any, err error
 		w.WriteHeader(p.Status)
 		answer = failure{Error: p.Message, Code: p.Code}
 	}
-	encoder := json.NewEncoder(w)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(answer) // the caller has gone
+	encoded, _ := plainjson.Marshal(answer) // answers are plain data
+	_, _ = w.Write(append(encoded, '\n'))   // the caller has gone
 }
 
 func readBody(w http.ResponseWriter, r *http.Request) ([]byte, error) {

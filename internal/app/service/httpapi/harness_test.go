@@ -50,7 +50,7 @@ func start(t *testing.T, s setup) *server {
 	t.Helper()
 	log := new(strings.Builder)
 	s.Log = slog.New(slog.NewTextHandler(io.MultiWriter(t.Output(), log), nil))
-	s.Guard = func(address netip.AddrPort) bool {
+	s.IsPublic = func(address netip.AddrPort) bool {
 		return address.Addr().IsLoopback() && slices.ContainsFunc(s.public, func(site *testsite.Site) bool {
 			return must(url.Parse(site.URL)).Port() == fmt.Sprint(address.Port())
 		})

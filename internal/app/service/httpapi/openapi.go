@@ -10,6 +10,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"github.com/yoink-browser/yoink/extract"
+	"github.com/yoink-browser/yoink/fields"
 	"github.com/yoink-browser/yoink/internal/app/service/firecrawl"
 )
 
@@ -18,11 +19,14 @@ type object = map[string]any
 // openAPI describes the routes. Its schemas come from the types that they read and write.
 func openAPI(routes []route, version string) (object, error) {
 	format, err := jsonschema.For[firecrawl.Format](nil)
+	webhook, _ := jsonschema.For[firecrawl.Webhook](nil) // plain data
 	// These types have a JSON form of their own.
 	options := &jsonschema.ForOptions{TypeSchemas: map[reflect.Type]*jsonschema.Schema{
-		reflect.TypeFor[firecrawl.Format](): {AnyOf: []*jsonschema.Schema{{Type: "string"}, format}},
-		reflect.TypeFor[json.RawMessage]():  {},
-		reflect.TypeFor[extract.Request]():  {Type: "object", Required: []string{"url", "unique_key"}, Description: "a Request, as extract -f jsonl writes it"},
+		reflect.TypeFor[firecrawl.Format]():  {AnyOf: []*jsonschema.Schema{{Type: "string"}, format}},
+		reflect.TypeFor[firecrawl.Webhook](): {AnyOf: []*jsonschema.Schema{{Type: "string"}, webhook}},
+		reflect.TypeFor[fields.Field]():      {Description: "a selector, or a field as a job file has it"},
+		reflect.TypeFor[json.RawMessage]():   {},
+		reflect.TypeFor[extract.Request]():   {Type: "object", Required: []string{"url", "unique_key"}, Description: "a Request, as extract -f jsonl writes it"},
 	}}
 	content := func(description string, t reflect.Type) object {
 		schema, failure := jsonschema.ForType(t, options)

@@ -23,7 +23,7 @@ func TestFormatsAndActionsInChromium(t *testing.T) {
 			<script>document.querySelector("main").insertAdjacentHTML("beforeend", '<p id=drawn data-id=7>Drawn by <a href="/script">script</a></p>')</script>`,
 		"/form": App(`<main style="height: 3000px"><form><input id=q></form></main>`,
 			`document.forms[0].onsubmit = (event) => { event.preventDefault(); document.forms[0].insertAdjacentHTML("afterend", "<p id=found>Found " + q.value) }`),
-		"/gone": Reply(404, "<p>Not here"), "/data": Reply(200, "{}", "Content-Type", "application/json"),
+		"/gone": Reply(404, "<p>Not here"), "/data": Reply(200, "{}", "Content-Type", "image/gif"),
 	})
 	s := start(t, setup{public: []*Site{site}, warm: true})
 	doc := s.scrape(site.URL, `, "excludeTags": [".ad"], "formats": ["markdown", "html", "rawHtml", "links", "images", "screenshot",
@@ -58,13 +58,25 @@ func plainSite(t *testing.T) *Site {
 	site := New(t, Pages{
 		"/robots.txt": Reply(200, "User-agent: *\nDisallow: /docs/secret", "Content-Type", "text/plain"),
 		"/docs/":      "<title>Docs</title>" + Links("/docs/a", "/docs/a?page=2", "/docs/a#top", "/docs/gone", "/docs/secret", "/blog"),
-		"/docs/a":     "<title>Apples</title>" + Links("/docs/deep"), "/docs/deep": "Deep", "/docs/listed": "Listed", "/blog": "Blog",
+		"/docs/a":     "<title>Apples</title>" + Links("/docs/deep"), "/docs/a?page=2": "<title>More apples</title>",
+		"/docs/deep": "Deep", "/docs/listed": "Listed", "/blog": "Blog",
 	})
 	site.Add(Pages{"/sitemap.xml": Reply(200, `<urlset><url><loc>`+site.URL+`/docs/listed</loc></url><url><loc>`+site.URL+`/docs/secret</loc></url></urlset>`, "Content-Type", "text/xml")})
 	return site
 }
 
+func TestACrawlHasEachPageOnceUnderItsBestAddress(t *testing.T) {
+	t.Parallel()
+	site := New(t, Pages{"/": Links("/guide/index.html", "/more"), "/more": After(100*time.Millisecond, Links("/guide/")), "*": "Guide"})
+	s := start(t, setup{public: []*Site{site}})
+	status, urls := s.finished(decoded[started](s, s.post("/v2/crawl", `{"url": %q, "sitemap": "skip"}`, site.URL+"/")).URL)
+	if got := strings.Join(site.Short(urls...), " "); got != "/ /guide/ /more" || status.Total != 3 {
+		t.Errorf("got %s, %+v", got, status)
+	}
+}
+
 func TestCrawlAndMapOptions(t *testing.T) {
+	t.Parallel()
 	site := plainSite(t)
 	s := start(t, setup{public: []*Site{site}})
 	for options, want := range map[string]string{
@@ -85,9 +97,9 @@ func TestCrawlAndMapOptions(t *testing.T) {
 		}
 	}
 	for options, want := range map[string]string{
-		`"limit": 99`: "/blog /docs/ /docs/a /docs/deep /docs/listed",
-		`"limit": 2`:  "/docs/ /docs/a", `"sitemap": "only"`: "/docs/listed", `"search": "apples"`: "/docs/a",
-		`"sitemap": "skip", "ignoreQueryParameters": false`: "/blog /docs/ /docs/a /docs/a?page=2 /docs/deep",
+		`"filterByPath": false`: "/blog /docs/ /docs/a /docs/deep /docs/listed",
+		`"limit": 2`:            "/docs/ /docs/a", `"sitemap": "only"`: "/docs/listed", `"search": "apples"`: "/docs/a",
+		`"sitemap": "skip", "ignoreQueryParameters": false`: "/docs/ /docs/a /docs/a?page=2 /docs/deep",
 	} {
 		var got []string
 		for _, link := range decoded[mapped](s, s.post("/v2/map", `{"url": %q, %s}`, site.URL+"/docs/", options)).Links {
@@ -100,6 +112,7 @@ func TestCrawlAndMapOptions(t *testing.T) {
 }
 
 func TestJobsOutliveARestartAndExpire(t *testing.T) {
+	t.Parallel()
 	slow, release := held("<p>Late")
 	site := New(t, Pages{"/": Links("/slow"), "/slow": slow, "/never": Never})
 	config := setup{public: []*Site{site}, dir: t.TempDir()}
@@ -132,6 +145,7 @@ func TestJobsOutliveARestartAndExpire(t *testing.T) {
 }
 
 func TestADeadHostCostsABatchOnePage(t *testing.T) {
+	t.Parallel()
 	site, dead := New(t, Pages{"/": "Alive"}), New(t, Pages{"*": hangUp})
 	s := start(t, setup{public: []*Site{site, dead}})
 	s.expect(s.post("/v2/scrape", `{"url": %q}`, dead.URL), 422, "hung up")

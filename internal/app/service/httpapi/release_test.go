@@ -10,6 +10,7 @@ import (
 // testdata/jobs-v1 is never made again: it stands for the folders that users have. It holds a finished batch,
 // and a crawl that was stopped with /slow queued.
 func TestReleasedJobsOpenAndGoOn(t *testing.T) {
+	t.Parallel()
 	const site, century = "http://127.0.0.1:34975", 100 * 365 * 24 * time.Hour
 	dir := t.TempDir()
 	if err := os.CopyFS(dir, os.DirFS("testdata/jobs-v1")); err != nil {

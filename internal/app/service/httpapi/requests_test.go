@@ -12,13 +12,14 @@ import (
 )
 
 func TestBadRequestsNameTheirCause(t *testing.T) {
+	t.Parallel()
 	site := New(t, Pages{"/": "<p>Hello"})
 	s := start(t, setup{public: []*Site{site}})
 	for _, c := range [][3]string{
 		{"/v2/scrape", `"formats": ["summary"]`, "summary needs a language model"},
 		{"/v2/scrape", `"formats": [{"type": "json", "prompt": "x"}]`, "json needs a language model"},
 		{"/v2/scrape", `"formats": ["changeTracking"]`, "changeTracking"},
-		{"/v2/scrape", `"formats": [{"type": "screenshot", "quality": 5}]`, "quality"},
+		{"/v2/scrape", `"formats": [{"type": "screenshot", "quality": 500}]`, "quality"},
 		{"/v2/scrape", `"mobile": true`, "mobile is not supported"},
 		{"/v2/scrape", `"browser-arg": "--lang=de"`, "browser-arg"},
 		{"/v2/scrape", `"proxy": "` + site.URL + `"`, "can't name a proxy"},
@@ -32,16 +33,18 @@ func TestBadRequestsNameTheirCause(t *testing.T) {
 		{"/v2/scrape", `"actions": [{"type": "click"}]`, "click needs a selector"},
 		{"/v2/crawl", `"prompt": "the blog"`, "prompt needs a language model"},
 		{"/v2/crawl", `"webhook": {"url": "x"}`, "webhook"},
-		{"/v2/crawl", `"scrapeOptions": {"location": {"country": "DE"}}`, "location"},
+		{"/v2/crawl", `"scrapeOptions": {"location": {"country": "Germany"}}`, "location"},
 		{"/v2/crawl", `"includePaths": ["("]`, "includePaths"},
-		{"/v2/crawl", `"limit": 100001`, "100000"},
+		{"/v2/crawl", `"limit": 0`, "limit"},
+		{"/v1/crawl", `"maxDepth": -1`, "maxDepth"},
+		{"/v2/scrape", `"location": {"languages": ["a\nb"]}`, "not a language"},
 		{"/v2/map", `"sitemap": "yes"`, "include, skip, only"},
 		{"/v2/extract", `"prompt": "x"`, "language model"},
 		{"/v2/search", `"query": "x"`, "/v2/search is not supported"},
 		{"/v1/extract", `"transform": "@hook.js"`, "transform"},
 		{"/v1/extract", `"cookies": "cookies.txt"`, "cookies"},
 		{"/v1/extract", `"xpath": "//a["`, "xpath"},
-		{"/v1/extract", `"render": "sometimes"`, "auto, always, never"},
+		{"/v1/extract", `"render": "sometimes"`, "auto, fast, always, never"},
 	} {
 		s.expect(s.post(c[0], `{"url": %q, %s}`, site.URL, c[1]), 400, `"success":false`, c[2])
 	}
@@ -64,6 +67,7 @@ func TestBadRequestsNameTheirCause(t *testing.T) {
 }
 
 func TestWhoMayCall(t *testing.T) {
+	t.Parallel()
 	open, closed := start(t, setup{}), start(t, setup{token: "secret"})
 	for _, path := range []string{"/v2/scrape", "/mcp"} {
 		for _, header := range [][]string{{"Origin", "https://a.example"}, {"Origin", "null"}, {"Sec-Fetch-Site", "same-site"}, {"Host", "rebound.example:3002"}} {
@@ -87,6 +91,7 @@ func TestWhoMayCall(t *testing.T) {
 }
 
 func TestLoadHangUpsAndDraining(t *testing.T) {
+	t.Parallel()
 	slow, release := held("<p>Late")
 	site := New(t, Pages{"/slow": slow, "/never": Never, "/": "<p>Quick"})
 	s := start(t, setup{public: []*Site{site}, Options: service.Options{Concurrency: 1, MaxWaiting: 1}})

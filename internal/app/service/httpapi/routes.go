@@ -5,8 +5,8 @@ import (
 	"net/http"
 	"reflect"
 	"regexp"
+	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/yoink-browser/yoink/internal/app/service"
 	"github.com/yoink-browser/yoink/internal/app/service/firecrawl"
@@ -14,7 +14,7 @@ import (
 	"github.com/yoink-browser/yoink/internal/app/service/problem"
 )
 
-const crawlPath, batchPath = "/v2/crawl", "/v2/batch/scrape"
+const crawlPath, batchPath = "/crawl", "/batch/scrape"
 
 // A route is served, and described in the OpenAPI document. body is nil if it takes none.
 type route struct {
@@ -57,6 +57,11 @@ type (
 		Links   []firecrawl.MapLink `json:"links"`
 		Warning string              `json:"warning,omitempty"`
 	}
+	mappedV1 struct {
+		Success bool     `json:"success"`
+		Links   []string `json:"links"`
+		Warning string   `json:"warning,omitempty"`
+	}
 	started struct {
 		Success     bool     `json:"success"`
 		ID          string   `json:"id"`
@@ -73,22 +78,37 @@ type (
 	}
 )
 
+func get[Answer any](path, summary string, answer func() Answer) route {
+	return route{http.MethodGet, path, summary, nil, reflect.TypeFor[Answer](), func(http.ResponseWriter, *http.Request) (any, error) {
+		return answer(), nil
+	}}
+}
+
 func (a API) routes() []route {
 	routes := []route{
-		post("/v2/scrape", "Read one page", firecrawl.Decode, a.scrape),
 		post("/v2/map", "List a site's pages", firecrawl.Decode, a.mapSite),
-		post(crawlPath, "Start a crawl", firecrawl.Decode, a.startCrawl),
-		post(batchPath, "Start reading a list of pages", firecrawl.Decode, a.startBatch),
+		post("/v1/map", "List a site's URLs", firecrawl.DecodeV1, a.mapSiteV1),
+		post("/v1/rows", "Read a list as rows", firecrawl.DecodeExactly, func(r *http.Request, body service.RowsRequest) (*service.Rows, error) {
+			return a.Service.Rows(r.Context(), body)
+		}),
 		post("/v1/extract", "List one page's links", firecrawl.DecodeExactly, func(r *http.Request, body service.ExtractRequest) (*service.Links, error) {
 			return a.Service.Extract(r.Context(), body)
 		}),
-		{http.MethodGet, crawlPath + "/active", "List the crawls that are not over", nil, reflect.TypeFor[active](), func(http.ResponseWriter, *http.Request) (any, error) {
-			return active{true, a.Jobs.ActiveCrawls()}, nil
-		}},
 	}
-	for _, path := range []string{crawlPath, batchPath} {
+	return slices.Concat(routes, a.versionRoutes("/v2", firecrawl.Decode), a.versionRoutes("/v1", firecrawl.DecodeV1), a.accountRoutes())
+}
+
+// versionRoutes are those whose answers are the same in both of Firecrawl's versions.
+func (a API) versionRoutes(version string, decode func([]byte, any) error) []route {
+	routes := []route{
+		post(version+"/scrape", "Read one page", decode, a.scrape),
+		post(version+crawlPath, "Start a crawl", decode, a.startCrawl),
+		post(version+batchPath, "Start reading a list of pages", decode, a.startBatch),
+		get(version+crawlPath+"/active", "List the crawls that are not over", func() active { return active{true, a.Jobs.ActiveCrawls()} }),
+	}
+	for _, path := range []string{version + crawlPath, version + batchPath} {
 		routes = append(routes,
-			onJob(a, http.MethodGet, path+"/{id}", "Get a job's status and documents", status),
+			a.orWatch(onJob(a, http.MethodGet, path+"/{id}", "Get a job's status and documents, or watch it by WebSocket", status)),
 			onJob(a, http.MethodGet, path+"/{id}/errors", "List a job's failed pages", func(r *http.Request, job *jobs.Job) (*jobs.Errors, error) {
 				return job.Errors(r.Context())
 			}),
@@ -110,6 +130,15 @@ func (a API) mapSite(r *http.Request, body firecrawl.MapRequest) (*mapped, error
 	return &mapped{true, links, warning}, err
 }
 
+func (a API) mapSiteV1(r *http.Request, body firecrawl.MapRequest) (*mappedV1, error) {
+	links, warning, err := a.Service.Map(r.Context(), body)
+	answer := &mappedV1{true, []string{}, warning}
+	for _, link := range links {
+		answer.Links = append(answer.Links, link.URL)
+	}
+	return answer, err
+}
+
 func (a API) startCrawl(r *http.Request, body firecrawl.CrawlRequest) (*started, error) {
 	if _, err := a.Service.Target(r.Context(), body.URL); err != nil {
 		return nil, err
@@ -126,6 +155,11 @@ func (a API) startBatch(r *http.Request, body firecrawl.BatchRequest) (*started,
 }
 
 func (a API) start(r *http.Request, request jobs.Request, invalid []string) (*started, error) {
+	if hook := request.Webhook(); hook != nil {
+		if _, err := a.Service.Target(r.Context(), hook.URL); err != nil {
+			return nil, err
+		}
+	}
 	job, err := a.Jobs.Start(r.Context(), request)
 	if err != nil {
 		return nil, err
@@ -134,10 +168,6 @@ func (a API) start(r *http.Request, request jobs.Request, invalid []string) (*st
 }
 
 func status(r *http.Request, job *jobs.Job) (*jobs.Status, error) {
-	// A client's watcher polls once its WebSocket is refused.
-	if strings.EqualFold(r.Header.Get("Upgrade"), "websocket") {
-		return nil, problem.BadRequest("a WebSocket is not supported: poll this URL")
-	}
 	skip, skipErr := strconv.ParseUint(cmp.Or(r.URL.Query().Get("skip"), "0"), 10, 62)
 	limit, limitErr := strconv.ParseUint(cmp.Or(r.URL.Query().Get("limit"), "0"), 10, 31)
 	if skipErr != nil || limitErr != nil {

@@ -32,6 +32,14 @@ func (r Request) scrapeOptions() *firecrawl.ScrapeOptions {
 	return &r.Batch.ScrapeOptions
 }
 
+// Webhook returns nil if there is none.
+func (r Request) Webhook() *firecrawl.Webhook {
+	if r.Crawl != nil {
+		return r.Crawl.Webhook
+	}
+	return r.Batch.Webhook
+}
+
 // withoutSecrets returns a copy that is enough to show the job's results.
 func (r Request) withoutSecrets() Request {
 	kept := r.scrapeOptions().WithoutSecrets()
@@ -52,8 +60,12 @@ type state struct {
 	// MaxPages is the job's limit, and Unread counts its pages that gave no document.
 	MaxPages int `json:"max_pages"`
 	Unread   int `json:"unread"`
+	// Addresses is set when a run of the job ends.
+	Addresses firecrawl.BetterAddresses `json:"addresses,omitempty"`
 	// GaveUp has the last fault of each host whose pages were left unread.
 	GaveUp map[string]string `json:"gave_up,omitempty"`
+	// Delivery is set while the webhook has events to come.
+	Delivery delivery `json:"delivery,omitzero"`
 }
 
 // A Job is a crawl or a batch, in a folder of its own. It is safe for concurrent use.

@@ -35,7 +35,9 @@ type Options struct {
 	Crawl crawl.Options
 	// Watch is called with each running crawl.
 	Watch func(*crawl.Crawler) (stop func())
-	Log   *slog.Logger
+	// Transport posts to webhooks.
+	Transport http.RoundTripper
+	Log       *slog.Logger
 }
 
 // A Manager has the jobs of one folder. It is safe for concurrent use.
@@ -81,6 +83,9 @@ func Open(opts Options) (*Manager, error) {
 	for _, j := range m.unfinished() {
 		m.launch(j)
 	}
+	for _, j := range m.jobs {
+		m.startDelivery(j)
+	}
 	m.working.Go(m.sweep)
 	return m, nil
 }
@@ -92,7 +97,7 @@ func (m *Manager) newJob(id string) *Job {
 // Start checks the request, and returns once its job is on disk.
 func (m *Manager) Start(ctx context.Context, request Request) (*Job, error) {
 	j := m.newJob(uuid.NewString())
-	j.state = state{Version: fileVersion, Request: request, Status: Scraping, Created: time.Now()}
+	j.state = state{Version: fileVersion, Request: request, Status: Scraping, Created: time.Now(), Delivery: delivery{Webhook: request.Webhook()}}
 	// One at a time, so that a burst can't pass the limit.
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -105,6 +110,7 @@ func (m *Manager) Start(ctx context.Context, request Request) (*Job, error) {
 	}
 	m.jobs[j.ID] = j
 	m.launch(j)
+	m.startDelivery(j)
 	return j, nil
 }
 

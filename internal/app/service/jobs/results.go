@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"slices"
 	"strconv"
 	"time"
 
 	"github.com/yoink-browser/yoink/crawl"
 	"github.com/yoink-browser/yoink/internal/app/service/firecrawl"
+	"github.com/yoink-browser/yoink/internal/engine/chrome/process"
 	"github.com/yoink-browser/yoink/internal/engine/store/sqlite"
 	"github.com/yoink-browser/yoink/internal/web/weburl"
 )
@@ -18,14 +20,17 @@ const pageDocuments, pageBytes = 100, 10 << 20
 
 // A Status is a job's state, and one page of its documents.
 type Status struct {
-	Success   bool                  `json:"success"`
-	Status    string                `json:"status" jsonschema:"scraping, completed, failed or cancelled"`
-	Error     string                `json:"error,omitempty"`
-	Total     int                   `json:"total"`
-	Completed int                   `json:"completed"`
-	ExpiresAt time.Time             `json:"expiresAt"`
-	Next      string                `json:"next,omitempty" jsonschema:"the URL of the next page of documents"`
-	Data      []*firecrawl.Document `json:"data"`
+	Success     bool                  `json:"success"`
+	Status      string                `json:"status" jsonschema:"scraping, completed, failed or cancelled"`
+	Error       string                `json:"error,omitempty"`
+	Total       int                   `json:"total"`
+	Completed   int                   `json:"completed"`
+	CreditsUsed int                   `json:"creditsUsed" jsonschema:"one for each document"`
+	ExpiresAt   time.Time             `json:"expiresAt"`
+	Next        string                `json:"next,omitempty" jsonschema:"the URL of the next page of documents"`
+	Data        []*firecrawl.Document `json:"data"`
+	// positions has each document's.
+	positions []int64
 }
 
 // Status has the documents after a position, and at most limit unless that is 0. url is the job's own, for Next.
@@ -43,6 +48,7 @@ func (j *Job) Status(ctx context.Context, url string, after int64, limit int) (*
 	}
 	status := &Status{Success: true, Status: s.Status, Error: s.Error, ExpiresAt: j.expiry().UTC().Truncate(time.Second), Data: []*firecrawl.Document{}}
 	status.Completed, status.Total = counts.Done-s.Unread, counts.Done-s.Unread
+	status.CreditsUsed = status.Completed
 	if s.Status != Completed {
 		status.Total = min(counts.Done+counts.Queued, s.MaxPages) - s.Unread
 	}
@@ -57,12 +63,39 @@ func (j *Job) Status(ctx context.Context, url string, after int64, limit int) (*
 			}
 			return false
 		}
-		status.Data, after = append(status.Data, s.scrapeOptions().Document(record)), position
+		status.Data, after = append(status.Data, s.scrapeOptions().Document(s.Addresses.Apply(record))), position
+		status.positions = append(status.positions, position)
 		return true
 	})
 }
 
-// An ActiveCrawl is a crawl that is not over. Its options leave out the scrape options, which may hold secrets.
+// IsLast reports whether the job is over, and has no further document.
+func (s *Status) IsLast() bool { return s.Status != Scraping && s.Next == "" }
+
+// followInterval paces the look for new documents.
+const followInterval = 250 * time.Millisecond
+
+// Follow calls each with one Status after another, which have each document after a position once, up to the last.
+func (j *Job) Follow(ctx context.Context, after int64, each func(*Status) error) error {
+	for {
+		status, err := j.Status(ctx, "", after, 0)
+		if err != nil {
+			return err
+		}
+		if err := each(status); err != nil || status.IsLast() {
+			return err
+		}
+		after = slices.Max(append(status.positions, after))
+		if status.Next != "" {
+			continue
+		}
+		if err := process.Pause(ctx, followInterval); err != nil {
+			return err
+		}
+	}
+}
+
+// An ActiveCrawl is a crawl that is not over. Its options leave out the scrape options and the webhook, which may hold secrets.
 type ActiveCrawl struct {
 	ID      string                 `json:"id"`
 	TeamID  string                 `json:"teamId"`
@@ -76,7 +109,7 @@ func (m *Manager) ActiveCrawls() []ActiveCrawl {
 	for _, j := range m.Unfinished() {
 		if s := j.snapshot(); s.Crawl != nil && s.Status == Scraping {
 			options := *s.Crawl
-			options.URL, options.ScrapeOptions = weburl.Mask(options.URL), firecrawl.ScrapeOptions{}
+			options.URL, options.ScrapeOptions, options.Webhook = weburl.Mask(options.URL), firecrawl.ScrapeOptions{}, nil
 			crawls = append(crawls, ActiveCrawl{j.ID, "local", options.URL, options})
 		}
 	}

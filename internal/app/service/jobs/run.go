@@ -61,7 +61,11 @@ func (m *Manager) run(ctx context.Context, j *Job) (err error) {
 	defer m.options.Watch(crawler)()
 	var documents, unread int
 	var failure string
+	chooser, addresses := firecrawl.AddressChooser{}, firecrawl.BetterAddresses{}
 	err = crawler.Run(ctx, func(record *crawl.Record) error {
+		if chooser.IsBetter(record) {
+			addresses[record.DuplicateOf] = firecrawl.Address{record.URL, record.FinalURL}
+		}
 		if firecrawl.HasDocument(record) {
 			documents++
 			return nil
@@ -72,11 +76,12 @@ func (m *Manager) run(ctx context.Context, j *Job) (err error) {
 		j.state.Unread = unread
 		return nil
 	})
+	j.mu.Lock()
+	j.state.Addresses = addresses
 	if gaveUp, is := errors.AsType[*pipeline.GaveUpError](err); is {
-		j.mu.Lock()
 		j.state.GaveUp = gaveUp.Faults
-		j.mu.Unlock()
 	}
+	j.mu.Unlock()
 	if err == nil && documents == 0 {
 		err = fmt.Errorf("no page could be read: %s", j.snapshot().scrapeOptions().Reword(failure))
 	}

@@ -3,6 +3,7 @@ package mcptools
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/yoink-browser/yoink/internal/app/service"
@@ -24,14 +25,15 @@ func (t *Tools) check(ctx context.Context, in checkInput) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	report, end, err := t.service.Check(ctx, service.CheckRequest{URL: in.URL, Exclude: in.Exclude, NoExternal: in.NoExternal, MaxPages: limit, MaxTime: crawlTime, Timeout: checkTime})
+	request := service.CheckRequest{URL: in.URL, Exclude: in.Exclude, NoExternal: in.NoExternal, MaxPages: limit, MaxTime: checkTime}
+	report, end, err := t.service.Check(ctx, request)
 	if err != nil {
 		return "", err
 	}
 	var text strings.Builder
 	fmt.Fprintf(&text, "Pages: %d\nLinks: %d\nProblems: %d\nUnverified: %d\n", report.Pages, report.Links, len(report.Problems), len(report.Unverified))
 	text.WriteString(describeRest(end, "checked", limit))
-	for _, found := range append(report.Problems, report.Unverified...) {
+	for _, found := range slices.Concat(report.Problems, report.Unverified, report.Unchecked) {
 		fmt.Fprintf(&text, "\n%s %s: %s\n", found.Kind, found.URL, reword(problem.Reword(found.Detail)))
 		for _, source := range found.Sources[:min(len(found.Sources), mostSources)] {
 			fmt.Fprintf(&text, "  on %s\n", source)

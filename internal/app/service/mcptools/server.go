@@ -4,8 +4,6 @@ package mcptools
 import (
 	"context"
 	"errors"
-	"io"
-	"net/http"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -21,36 +19,20 @@ type Tools struct {
 	service *service.Service
 	version string
 	results results
-	schemas *mcp.SchemaCache
 }
 
 // New returns the tools of a Service.
 func New(s *service.Service, version string) *Tools {
-	return &Tools{s, version, newResults(), mcp.NewSchemaCache()}
-}
-
-// Run serves one client, until it closes in or ctx ends.
-func (t *Tools) Run(ctx context.Context, in io.Reader, out io.Writer) error {
-	return t.server(ctx).Run(ctx, &mcp.IOTransport{Reader: io.NopCloser(in), Writer: unclosed{out}})
-}
-
-type unclosed struct{ io.Writer }
-
-func (unclosed) Close() error { return nil }
-
-// Handler speaks the streamable HTTP transport. It keeps no sessions, and leaves it to its caller to judge who may call.
-func (t *Tools) Handler(maxBodySize int64) http.Handler {
-	return mcp.NewStreamableHTTPHandler(
-		func(r *http.Request) *mcp.Server { return t.server(r.Context()) },
-		&mcp.StreamableHTTPOptions{Stateless: true, JSONResponse: true, DisableLocalhostProtection: true, MaxRequestBodyBytes: maxBodySize},
-	)
+	return &Tools{s, version, newResults()}
 }
 
 // server returns one whose calls end with life, so that a client that hangs up frees its tab.
 func (t *Tools) server(life context.Context) *mcp.Server {
-	s := mcp.NewServer(&mcp.Implementation{Name: "yoink-browser", Version: t.version}, &mcp.ServerOptions{Instructions: instructions, SchemaCache: t.schemas})
+	s := mcp.NewServer(&mcp.Implementation{Name: "yoink-browser", Version: t.version}, &mcp.ServerOptions{Instructions: instructions})
+	s.AddReceivingMiddleware(withoutNulls)
 	add(life, t, s, "scrape", "Read one web page as Markdown, after its scripts have run.", t.scrape)
 	add(life, t, s, "extract_links", "List the links of one web page with their text, also those that its scripts draw.", t.extractLinks)
+	add(life, t, s, "extract_rows", "Read the items of a page's list, cards or table as JSON lines.", t.extractRows)
 	add(life, t, s, "crawl", "Read the pages at and below a URL as Markdown, by following their links.", t.crawl)
 	add(life, t, s, "check", "Crawl a site, and list its broken links, images, routes and anchors with the pages that have them.", t.check)
 	return s
@@ -66,6 +48,7 @@ func (t Target) cursor() string { return t.Cursor }
 
 func add[Input interface{ cursor() string }](life context.Context, t *Tools, s *mcp.Server, name, description string, run func(context.Context, Input) (string, error)) {
 	tool := &mcp.Tool{Name: name, Description: description, Annotations: &mcp.ToolAnnotations{ReadOnlyHint: true}}
+	tool.InputSchema = schemaOf[Input]()
 	mcp.AddTool(s, tool, func(ctx context.Context, _ *mcp.CallToolRequest, input Input) (_ *mcp.CallToolResult, _ any, err error) {
 		ctx, cancel := context.WithCancel(ctx)
 		defer cancel()

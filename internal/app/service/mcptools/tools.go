@@ -12,6 +12,7 @@ import (
 	"github.com/yoink-browser/yoink/internal/app/service"
 	"github.com/yoink-browser/yoink/internal/app/service/firecrawl"
 	"github.com/yoink-browser/yoink/internal/app/service/problem"
+	"github.com/yoink-browser/yoink/internal/plainjson"
 )
 
 const (
@@ -19,7 +20,7 @@ const (
 	// crawlTime ends a crawl well before the minute after which clients give up on a call.
 	crawlTime = 40 * time.Second
 	// checkTime leaves a check some time for the links of its last pages.
-	checkTime = 55 * time.Second
+	checkTime = 50 * time.Second
 )
 
 type scrapeInput struct {
@@ -27,6 +28,7 @@ type scrapeInput struct {
 	WholePage bool   `json:"whole_page,omitempty" jsonschema:"keep menus and footers, and not only the main content"`
 	Content   string `json:"content,omitempty" jsonschema:"a CSS selector for the parts to read"`
 	WaitFor   string `json:"wait_for,omitempty" jsonschema:"a selector to wait for; seldom needed"`
+	Product   bool   `json:"product,omitempty" jsonschema:"also give the price, SKU and stock of the page's product, as JSON"`
 }
 
 func (t *Tools) scrape(ctx context.Context, in scrapeInput) (string, error) {
@@ -36,6 +38,9 @@ func (t *Tools) scrape(ctx context.Context, in scrapeInput) (string, error) {
 	}
 	if in.WaitFor != "" {
 		r.Actions = []firecrawl.Action{{Type: "wait", Selector: in.WaitFor}}
+	}
+	if in.Product {
+		r.Formats = []firecrawl.Format{{Type: "markdown"}, {Type: "product"}}
 	}
 	doc, err := t.service.Scrape(ctx, r)
 	if err != nil {
@@ -54,6 +59,10 @@ func pageText(doc *firecrawl.Document) string {
 	}
 	if doc.Warning != "" {
 		text += "Warning: " + reword(doc.Warning) + "\n"
+	}
+	if doc.Product != nil {
+		encoded, _ := plainjson.Marshal(doc.Product) // plain data
+		text += "Product: " + string(encoded) + "\n"
 	}
 	return text + "\n" + *doc.Markdown + "\n"
 }
@@ -107,14 +116,26 @@ func (t *Tools) crawl(ctx context.Context, in crawlInput) (string, error) {
 		return "", err
 	}
 	r := firecrawl.CrawlRequest{URL: in.URL, Limit: &limit, MaxDiscoveryDepth: in.Depth, IncludePaths: in.Include, ExcludePaths: in.Exclude, CrawlEntireDomain: in.WholeSite}
-	var text strings.Builder
-	pages := 0
+	var kept []*crawl.Record
+	var pages, size int
+	chooser, addresses := firecrawl.AddressChooser{}, firecrawl.BetterAddresses{}
 	end, err := t.service.Crawl(ctx, r, crawlTime, func(record *crawl.Record) error {
-		if pages++; text.Len() <= mostParts*partSize {
-			text.WriteString("\n---\n\n" + pageText(r.ScrapeOptions.Document(record)))
+		if chooser.IsBetter(record) {
+			addresses[record.DuplicateOf] = firecrawl.Address{record.URL, record.FinalURL}
+		}
+		if firecrawl.IsDuplicate(record) {
+			return nil
+		}
+		pages++
+		if size <= mostParts*partSize {
+			kept, size = append(kept, record), size+len(pageText(r.ScrapeOptions.Document(record)))
 		}
 		return nil
 	})
+	var text strings.Builder
+	for _, record := range kept {
+		text.WriteString("\n---\n\n" + pageText(r.ScrapeOptions.Document(addresses.Apply(record))))
+	}
 	summary := fmt.Sprintf("Pages read: %d\n", pages)
 	return summary + describeRest(end, "read", limit) + text.String(), err
 }

@@ -57,6 +57,7 @@ func Of(err error) *Error {
 // callersWords names the request's options in place of the library's, and hides the guard's proxy.
 var callersWords = strings.NewReplacer(
 	"Options.Timeout", "timeout", "Options.Content", "includeTags", "Options.Without", "excludeTags", "Identity.Insecure", "skipTlsVerification",
+	"Options.Each", "each", "Options.Paginate", "paginate",
 	"Options.Scroll", "scroll", "Options.Click", "click", "Options.Explore", "explore", "Options.WaitFor", "wait_for", "Options.Render", "render",
 	": Options.IgnoreRobots goes there all the same", "", ": Options.IgnoreRobots goes on all the same", "", ": the pages stay queued for Options.Resume", "",
 	": raise Options.MaxPageSize to read it", "", "Options.MaxWait", "the service's limit",

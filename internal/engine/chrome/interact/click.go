@@ -50,6 +50,7 @@ func (s *selection) clickThrough(ctx context.Context) error {
 			}
 			return nil
 		}
+		advances := s.advances
 		fresh, err := s.clickAndCollect(ctx, next)
 		if err != nil {
 			return err
@@ -60,7 +61,7 @@ func (s *selection) clickThrough(ctx context.Context) error {
 			return err
 		}
 		// More text is progress too, as with reviews that have no links.
-		if fresh > 0 || look.Length > longest {
+		if fresh > 0 || look.Length > longest || s.advances > advances && s.hasJudge {
 			clear(looks)
 		} else {
 			spent[next] = looks[look.Hash] || len(looks) >= barrenClicks

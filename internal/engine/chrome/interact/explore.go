@@ -4,6 +4,8 @@ import (
 	"context"
 	"slices"
 
+	"github.com/yoink-browser/yoink/internal/engine/chrome/tab"
+	"github.com/yoink-browser/yoink/internal/web/action"
 	"github.com/yoink-browser/yoink/selectors"
 )
 
@@ -35,6 +37,9 @@ func (s *selection) explore(ctx context.Context) error {
 	if err := e.survey(ctx); err != nil {
 		return err
 	}
+	if err := e.takeChoices(ctx); err != nil {
+		return err
+	}
 	e.addLeads(nil)
 	for tried := 0; len(e.leads) > 0; tried++ {
 		if err := s.mayGoOn(); err != nil {
@@ -53,10 +58,37 @@ func (s *selection) explore(ctx context.Context) error {
 	return nil
 }
 
+// mostChoices is the most choices that are taken from the menus of one frame.
+const mostChoices = 10_000
+
+// takeChoices yields the address that each choice of a menu in a GET form leads to.
+func (e *exploration) takeChoices(ctx context.Context) error {
+	var matches []selectors.Match
+	t := e.page.Tab
+	err := e.page.Read(ctx, func(ctx context.Context) error {
+		matches = nil
+		return t.EachFrame(func(f *tab.Frame) error {
+			var choices [][2]string
+			err := t.Ask(ctx, f, &choices, "choices", mostChoices)
+			if len(choices) == mostChoices {
+				e.page.Warn("Options.Explore took only the first %d choices of the page's menus", mostChoices)
+			}
+			for _, choice := range choices {
+				matches = append(matches, selectors.Match{Value: choice[0], Text: choice[1], Base: e.home})
+			}
+			return err
+		})
+	})
+	if err == nil {
+		_, err = e.handOver(matches)
+	}
+	return err
+}
+
 // survey puts the guards up, and lists what can be clicked.
 func (e *exploration) survey(ctx context.Context) (err error) {
 	e.page.Navigation.Explore()
-	e.offered, err = e.page.controls(ctx, "candidates")
+	e.offered, err = e.page.controls(ctx, "candidates", action.CommandPattern)
 	return err
 }
 

@@ -23,10 +23,16 @@ var ErrTooManyMatches = fmt.Errorf("the selector matches more than the limit of 
 // A Page is a live page, with the state in which selections have left it.
 type Page struct {
 	*live.Page
-	scrolled, clicked bool
+	// StepResults has the string that each step has returned, or "".
+	StepResults                 []string
+	scrolled, clicked, revealed bool
 	// unfolded is set while the page is as its scrolling and clicking leave it, and explored once exploring has changed it.
 	unfolded, explored bool
 	selections         int
+	// Watchers, by their names, are shown each state that scrolling and clicking pass.
+	Watchers map[string]Watcher
+	// NextPage is the link at which paginating has stopped, with LeaveLinks.
+	NextPage string
 }
 
 // Current is Matches for the page as it is now. It does not scroll or click, and yields values that repeat.
@@ -59,6 +65,11 @@ type selection struct {
 	deadline time.Time
 	// timers learns which ones a step sets off to no effect, such as the one with which a virtual list notes that scrolling has stopped.
 	timers shortcut.Timers
+	// looks has each state that has been shown to the watchers, and advances counts those that had something new.
+	looks    map[int]bool
+	advances int
+	// hasJudge is set if a watcher says which states have something new. Otherwise all do.
+	hasJudge bool
 }
 
 // Matches yields the attribute of each element that the selector picks, in every frame. With an empty
@@ -93,12 +104,15 @@ func (s *selection) run(ctx context.Context) error {
 	if err == nil && spec.Click != nil {
 		err = s.clickThrough(ctx)
 	}
+	if err == nil && spec.Paginate {
+		err = s.paginate(ctx)
+	}
 	if err == nil && spec.Explore && !s.unfoldOnly {
 		p.unfolded, p.explored = false, true
 		err = s.explore(ctx)
 	}
 	if errors.Is(err, errOutOfTime) {
-		p.Warn("stopped scrolling and clicking after %v (Options.Timeout), so links may be missing", spec.Timeout)
+		p.Warn("stopped scrolling and clicking after %v (Options.Timeout), so links and content may be missing", spec.Timeout)
 		return nil
 	}
 	return err
@@ -151,7 +165,7 @@ func (s *selection) mayGoOn() error {
 // collect yields the matches that the page has now and no earlier step had, and returns their number.
 func (s *selection) collect(ctx context.Context) (int, error) {
 	var matches []selectors.Match
-	t := s.page.Tab
+	t, withItems := s.page.Tab, s.number == 0 && len(s.page.Watchers) > 0
 	err := s.page.Read(ctx, func(ctx context.Context) error {
 		matches = nil
 		total := 0
@@ -159,29 +173,37 @@ func (s *selection) collect(ctx context.Context) (int, error) {
 			var found struct {
 				Base, Encoding string
 				Count          int
-				Rows           [][4]string
+				Rows           [][5]string
 				Parents        []int
+				Items          []string
 			}
 			ask := t.Ask
 			if s.number == 0 {
 				ask = s.page.AskCached
 			}
-			if err := ask(ctx, f, &found, "matches", s.selector, s.attribute, s.number, MaxMatches); err != nil {
+			if err := ask(ctx, f, &found, "matches", s.selector, s.attribute, s.number, MaxMatches, withItems); err != nil {
 				return err
 			}
 			if total += found.Count; total > MaxMatches {
 				return ErrTooManyMatches
 			}
 			for i, row := range found.Rows {
-				match := selectors.Match{Value: row[0], Attribute: row[1], Text: row[2], Rel: row[3], Base: found.Base, Encoding: found.Encoding}
+				match := selectors.Match{Value: row[0], Attribute: row[1], Text: row[2], Rel: row[3], Cues: row[4]}
+				match.Base, match.Encoding = found.Base, found.Encoding
 				if i < len(found.Parents) {
 					match.Parent = found.Parents[i]
+				}
+				if i < len(found.Items) {
+					match.Item = found.Items[i]
 				}
 				matches = append(matches, match)
 			}
 			return nil
 		})
 	})
+	if err == nil && s.number != 0 && s.page.unfolded {
+		err = s.showToWatchers(ctx)
+	}
 	if err != nil {
 		return 0, err
 	}

@@ -20,6 +20,8 @@ const (
 	lookInterval = 50 * time.Millisecond
 )
 
+var errStepsHaveSent = errors.New("the page would have to be loaded again, and its steps have sent something that must not be sent twice")
+
 // A StepError says which step could not be done.
 type StepError struct {
 	Step string
@@ -31,6 +33,7 @@ func (e *StepError) Unwrap() error { return e.Err }
 
 // Perform does the steps of the page's spec, and waits after each until the page is ready again.
 func (p *Page) Perform(ctx context.Context) error {
+	p.StepResults = nil
 	for _, step := range p.Spec.Steps {
 		if err := p.Do(ctx, step); err != nil {
 			return err
@@ -41,6 +44,9 @@ func (p *Page) Perform(ctx context.Context) error {
 
 // Reload brings the page back to where its steps had left it.
 func (p *Page) Reload(ctx context.Context) error {
+	if p.Navigation.StepsHaveSent() {
+		return errStepsHaveSent
+	}
 	if err := p.Page.Reload(ctx); err != nil {
 		return err
 	}
@@ -50,6 +56,7 @@ func (p *Page) Reload(ctx context.Context) error {
 // Do does one step. Its error is a *StepError, also if ctx has ended.
 func (p *Page) Do(ctx context.Context, step live.Step) error {
 	p.Changed()
+	p.StepResults = append(p.StepResults, "")
 	err := p.do(ctx, step)
 	// A step may have loaded another document.
 	if progress := p.Navigation.Progress(); !p.Report.Moved && p.Report.IsPage {
@@ -66,7 +73,10 @@ func (p *Page) do(ctx context.Context, step live.Step) error {
 		return p.await(ctx, cmp.Or(step.Timeout, p.Spec.Timeout), "nothing matches", func() (bool, error) { return p.Has(ctx, step.Selector) })
 	}
 	p.Spoiled = true
-	if err := p.Read(ctx, func(ctx context.Context) error { return p.Tab.SetDrawn(ctx, true) }); err != nil {
+	err := p.Read(ctx, func(ctx context.Context) error {
+		return cmp.Or(p.Navigation.BeginSteps(ctx), p.Tab.SetDrawn(ctx, true))
+	})
+	if err != nil {
 		return err
 	}
 	const unusable = "nothing visible and enabled matches"
@@ -90,7 +100,7 @@ func (p *Page) do(ctx context.Context, step live.Step) error {
 		case step.Action == live.Press:
 			err = p.Tab.Press(ctx, step.Key)
 		default:
-			err = p.Tab.RunScript(ctx, step.Text)
+			p.StepResults[len(p.StepResults)-1], err = p.Tab.RunScript(ctx, step.Text)
 		}
 		// A step that takes its own document away has worked.
 		if err := unlessStale(err); err != nil {

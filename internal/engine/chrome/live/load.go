@@ -42,6 +42,7 @@ func (p *Page) loadOnce(ctx context.Context, mayBlock bool) error {
 	if err == nil {
 		err = p.awaitArrival(ctx, ready.Options{MayBlock: mayBlock})
 	}
+	p.Navigation.Arrive()
 	progress := p.Navigation.Progress()
 	p.Report.Response, p.Report.Navigated = progress.Response, progress.Documents > 1
 	switch err = cmp.Or(p.Navigation.Err(), err); {

@@ -14,6 +14,7 @@ import (
 	"github.com/yoink-browser/yoink/internal/engine/chrome/tab"
 	"github.com/yoink-browser/yoink/internal/engine/fetch"
 	"github.com/yoink-browser/yoink/internal/web/content"
+	"github.com/yoink-browser/yoink/internal/web/egress"
 	"github.com/yoink-browser/yoink/internal/web/weburl"
 )
 
@@ -134,7 +135,10 @@ func (p *Page) Warn(format string, args ...any) {
 }
 
 // Incomplete reports whether something that could have drawn links was given up on.
-func (p *Page) Incomplete() bool { return p.cutShort || len(p.Navigation.Progress().Abandoned) > 0 }
+func (p *Page) Incomplete() bool {
+	progress := p.Navigation.Progress()
+	return p.cutShort || len(progress.Abandoned)+len(progress.Unarchived) > 0
+}
 
 // Warnings says why links may be missing.
 func (p *Page) Warnings() (warnings []string) {
@@ -144,6 +148,9 @@ func (p *Page) Warnings() (warnings []string) {
 	}
 	for _, url := range progress.Abandoned {
 		warnings = append(warnings, "gave up waiting for "+weburl.Mask(url)+", so links may be missing")
+	}
+	for _, url := range progress.Unarchived {
+		warnings = append(warnings, fmt.Sprintf("%s is %v, so content may be missing", weburl.Mask(url), egress.ErrNotArchived))
 	}
 	return append(warnings, p.warnings...)
 }
@@ -181,4 +188,10 @@ func (p *Page) Close() {
 	}
 	p.group.GiveBack(p.Tab, p.flags, !p.Spoiled)
 	p.group.Leave()
+}
+
+// Encoding returns the name of the main document's encoding.
+func (p *Page) Encoding(ctx context.Context) (name string, err error) {
+	err = p.Read(ctx, func(ctx context.Context) error { return p.Tab.Ask(ctx, p.Tab.MainFrame(), &name, "encoding") })
+	return name, err
 }

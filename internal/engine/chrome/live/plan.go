@@ -14,12 +14,16 @@ type Spec struct {
 	Timeout         time.Duration
 	WaitFor, Click  *selectors.Selector
 	Scroll, Explore bool
+	// Paginate goes on to the end of the page's list, and needs Scroll. With LeaveLinks it stops at a link, which a crawl follows.
+	Paginate, LeaveLinks bool
 	// Steps are done when the reader asks for that, and again after each reload.
 	Steps []Step
 	// WantsResponse becomes the Destination's.
 	WantsResponse func(url string) bool
 	// AsDrawn is set if the page is read as its styles show it.
 	AsDrawn bool
+	// Converter becomes the Request's.
+	Converter fetch.Converter
 }
 
 // A Plan says how to open one page.
@@ -53,10 +57,14 @@ type Report struct {
 	// Inputs has the addresses whose answers the page has read. It comes with Plan.Learn, and with a move.
 	Inputs []string
 
+	// Lookups has the selectors that its scripts looked up, and Watchers the keys of its observers and intervals. They come with Plan.Learn.
+	Lookups, Watchers []string
 	// MoveFailed is set if the page was loaded in full after a move had come to nothing.
 	MoveFailed bool
 	// Moved is set if the page was reached inside a loaded app. The fields below are its evidence.
 	Moved, Threw, Redrew, Retitled bool
+	// Shapes names the kinds of object in the data that the move read.
+	Shapes []string
 	// Survivors names the places of the links that stayed from the route before.
 	Survivors []string
 	// Links has the addresses of the anchors and frames, as written, and KeptLinks those that stayed.

@@ -9,7 +9,9 @@ import (
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/target"
 
+	"github.com/yoink-browser/yoink/internal/web/egress"
 	"github.com/yoink-browser/yoink/internal/web/identity"
+	"github.com/yoink-browser/yoink/internal/web/proxy"
 )
 
 // A Context is one visitor's part of a process, with cookies, storage, a cache and a proxy of its own.
@@ -21,6 +23,10 @@ type Context struct {
 	Session cdp.Session
 	// FirstTab is the tab that the process opened by itself, if it may be used.
 	FirstTab target.ID
+	// Confined is set if its pages must keep to public addresses.
+	Confined bool
+	// Gateway makes its connections. It is nil for a remote browser, and where there is nothing to guard and no proxy.
+	Gateway *egress.Gateway
 
 	process *process
 	end     context.CancelFunc
@@ -29,25 +35,25 @@ type Context struct {
 }
 
 // NewContext returns a context in a running process. It ends with life, or once the caller and every page have left it.
-func (m *Manager) NewContext(ctx, life context.Context, needs Needs, id *identity.Identity) (*Context, error) {
+func (m *Manager) NewContext(ctx, life context.Context, needs Needs, id *identity.Identity, confined bool) (*Context, error) {
 	life, end := context.WithCancel(life)
-	proxy, err := proxyAddress(life, id, m.RemoteURL != "")
+	route, err := m.route(life, id, confined)
 	if err != nil {
 		end()
 		return nil, &StartError{Err: err}
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	p, fresh, err := m.join(ctx, needs, id, proxy)
+	p, fresh, err := m.join(ctx, needs, id, route.servers)
 	if err != nil {
 		end()
 		return nil, err
 	}
-	c := &Context{Session: p.session, process: p, end: end}
+	c := &Context{Session: p.session, Confined: confined, Gateway: route.gateway, process: p, end: end}
 	c.users.Add(1)
 	var closeTabs context.CancelFunc
 	c.Life, closeTabs = context.WithCancel(p.ctx)
-	err = c.setUp(ctx, m.Options, fresh, proxy)
+	err = c.setUp(ctx, m.Options, fresh, route)
 	m.running.Go(func() {
 		select {
 		case <-life.Done():
@@ -70,15 +76,33 @@ func (m *Manager) NewContext(ctx, life context.Context, needs Needs, id *identit
 	return c, nil
 }
 
-func (c *Context) setUp(ctx context.Context, opts Options, fresh bool, proxy string) error {
+// A route is a context's way to the network. servers and bypass are in Chromium's syntax, and empty for a direct one.
+type route struct {
+	gateway         *egress.Gateway
+	servers, bypass string
+}
+
+func (m *Manager) route(life context.Context, id *identity.Identity, confined bool) (r route, err error) {
+	if m.RemoteURL != "" {
+		if id.Egress.Proxies != nil {
+			r.servers, r.bypass, err = id.Egress.Proxies.ForRemoteBrowser()
+		}
+		return r, err
+	}
+	r.gateway, err = id.Egress.Serve(life, confined, id.Insecure)
+	if r.gateway != nil {
+		r.servers, r.bypass = r.gateway.URL.Scheme+"://"+r.gateway.URL.Host, proxy.NoBypass
+	}
+	return r, err
+}
+
+func (c *Context) setUp(ctx context.Context, opts Options, fresh bool, route route) error {
 	ctx, cancel := context.WithTimeout(ctx, startTimeout)
 	defer cancel()
 	switch {
 	case !fresh || opts.RemoteURL != "":
-		params := target.CreateBrowserContextParams{DisposeOnDetach: new(true), ProxyServer: proxy}
-		if proxy != "" {
-			params.ProxyBypassList = proxyEverything
-		} else if opts.RemoteURL == "" {
+		params := target.CreateBrowserContextParams{DisposeOnDetach: new(true), ProxyServer: route.servers, ProxyBypassList: route.bypass}
+		if route.servers == "" && opts.RemoteURL == "" {
 			params.ProxyServer = "direct://" // and not the proxy of whoever started the process
 		}
 		created, err := cdp.Call(ctx, c.Session, target.CreateBrowserContext, params)

@@ -12,6 +12,8 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"github.com/yoink-browser/yoink/internal/scratch"
+	"github.com/yoink-browser/yoink/internal/web/egress"
+	"github.com/yoink-browser/yoink/internal/web/proxy"
 )
 
 // quietSwitches keep Chromium from talking to anyone but the page's servers, and from asking questions.
@@ -22,6 +24,9 @@ var quietSwitches = []string{
 	"--disable-domain-reliability", "--no-pings", "--disable-breakpad", "--disable-crash-reporter", "--metrics-recording-only",
 	"--password-store=basic", "--use-mock-keychain", "--mute-audio", "--disable-prompt-on-repost",
 	"--disable-features=Translate,MediaRouter,OptimizationHints,AutofillServerCommunication,HttpsUpgrades,NetworkTimeServiceQuerying",
+	// WebRTC's UDP would go around any proxy, and so around the gateway.
+	"--force-webrtc-ip-handling-policy=disable_non_proxied_udp", "--webrtc-ip-handling-policy=disable_non_proxied_udp",
+	"--disable-features=WebRtcHideLocalIpsWithMdns",
 	// A container's /dev/shm is often 64 MB.
 	"--disable-dev-shm-usage",
 }
@@ -50,7 +55,7 @@ var headlessSwitches = []string{"--headless", "--block-new-web-contents", "--hid
 // listSwitches take a list. Chromium would keep only the last one given.
 var listSwitches = map[string]string{"disable-features": ",", "enable-features": ",", "blink-settings": ",", "js-flags": " "}
 
-func switches(s Options, needs Needs, userAgent, proxy string) []string {
+func switches(s Options, needs Needs, userAgent, gateway string) []string {
 	switches := append([]string{}, quietSwitches...)
 	switches = append(switches, workSwitches...)
 	if !s.Headful {
@@ -59,22 +64,23 @@ func switches(s Options, needs Needs, userAgent, proxy string) []string {
 	if !needs.Images {
 		switches = append(switches, "--blink-settings=imagesEnabled=false", "--disable-remote-fonts")
 	}
-	if needs.PrivatePages {
+	// The gateway does this job. Chromium takes a document that we hand it for a public one, and would cut a private one off from its own server.
+	if !needs.Attended {
 		switches = append(switches, "--disable-features=LocalNetworkAccessChecks,BlockInsecurePrivateNetworkRequests")
+	}
+	if needs.Intercepted {
+		switches = append(switches, "--ignore-certificate-errors-spki-list="+egress.KeyFingerprint())
 	}
 	if needs.Insecure {
 		switches = append(switches, "--ignore-certificate-errors")
 	}
-	if proxy == "" {
+	if gateway == "" {
 		switches = append(switches, "--no-proxy-server")
 	} else {
-		switches = append(switches, "--proxy-server="+proxy, "--proxy-bypass-list="+proxyEverything)
+		switches = append(switches, "--proxy-server="+gateway, "--proxy-bypass-list="+proxy.NoBypass)
 	}
 	return append(append(switches, "--user-agent="+userAgent), s.Args...)
 }
-
-// proxyEverything undoes Chromium's habit of going around the proxy for loopback addresses.
-const proxyEverything = "<-loopback>"
 
 func switchOptions(switches []string) []chromedp.ExecAllocatorOption {
 	var options []chromedp.ExecAllocatorOption

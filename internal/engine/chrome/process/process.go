@@ -52,9 +52,10 @@ type Options struct {
 // Needs are the settings that hold for a whole process. Visitors with the same Needs share one.
 type Needs struct {
 	Images, Insecure bool
-	// PrivatePages turns off the check that keeps public pages away from private addresses. Chromium takes
-	// any document that we hand it for a public one, and would cut a private one off from its own server.
-	PrivatePages bool
+	// Intercepted has the browser trust the gateway's key.
+	Intercepted bool
+	// Attended is for a person who browses freely, and keeps Chromium's own checks on the local network.
+	Attended bool
 }
 
 // A Manager runs the processes of one browser. It is safe for concurrent use.
@@ -105,7 +106,7 @@ type process struct {
 }
 
 // join counts a new context in a running process. The caller holds m.mu. fresh is set if the process is new.
-func (m *Manager) join(ctx context.Context, needs Needs, id *identity.Identity, proxy string) (p *process, fresh bool, err error) {
+func (m *Manager) join(ctx context.Context, needs Needs, id *identity.Identity, gateway string) (p *process, fresh bool, err error) {
 	switch p = m.current[needs]; {
 	case m.life.Err() != nil:
 		return nil, false, errClosed
@@ -114,7 +115,7 @@ func (m *Manager) join(ctx context.Context, needs Needs, id *identity.Identity, 
 	case p != nil && p.count(&p.contexts):
 		return p, false, nil
 	}
-	if p, err = m.start(ctx, switches(m.Options, needs, id.UserAgent, proxy)); err == nil {
+	if p, err = m.start(ctx, switches(m.Options, needs, id.UserAgent, gateway)); err == nil {
 		if old := m.current[needs]; old != nil && !old.unneeded.Load() {
 			m.restarts.Add(1)
 		}

@@ -36,15 +36,16 @@ type frameState struct {
 
 // settleOrder is what agent.settle takes.
 type settleOrder struct {
-	Site      string   `json:"site"`
-	Kinds     []string `json:"kinds"`
-	Keys      []string `json:"keys"`
-	RunEarly  bool     `json:"runEarly"`
-	IDs       []string `json:"ids"`
-	MaxWait   int64    `json:"maxWait"`
-	Refresh   int      `json:"refresh"`
-	ForceLoad bool     `json:"forceLoad"`
-	Undrawn   bool     `json:"undrawn"`
+	Site              string   `json:"site"`
+	Kinds             []string `json:"kinds"`
+	Keys              []string `json:"keys"`
+	RunEarly          bool     `json:"runEarly"`
+	IDs               []string `json:"ids"`
+	MaxWait           int64    `json:"maxWait"`
+	Refresh           int      `json:"refresh"`
+	ForceLoad         bool     `json:"forceLoad"`
+	Undrawn           bool     `json:"undrawn"`
+	DeclaresNoShadows bool     `json:"declaresNoShadows"`
 }
 
 // askFrames has every frame wait at once. A frame that can't answer now has a state that is not idle.
@@ -76,10 +77,12 @@ func (w *wait) askFrames(ctx context.Context, frames []*tab.Frame, site string) 
 
 // askMain also makes the opening call, and takes the readings that the page is likely to be asked for.
 func (w *wait) askMain(ctx context.Context, f *tab.Frame, order settleOrder, state *frameState) error {
+	order.DeclaresNoShadows = w.navigation.DeclaresNoShadows()
 	encoded, _ := json.Marshal(order) // plain data
 	var readings strings.Builder
-	// The first round of a full load is seldom the last.
-	if w.rounds++; w.rounds > 1 || w.Opening.Expression != "" {
+	// The first round of a full load is seldom the last, and nor is one in which a script is on its way.
+	w.rounds++
+	if (w.rounds > 1 || w.Opening.Expression != "") && !w.tab.AwaitsRequests() {
 		for _, call := range w.ReadAhead {
 			readings.WriteString("() => " + call.Expression + ",")
 		}

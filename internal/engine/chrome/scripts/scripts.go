@@ -10,9 +10,11 @@ import (
 	"encoding/json"
 	"fmt"
 	"io/fs"
+	"slices"
 	"strings"
+	"time"
 
-	"github.com/yoink-browser/yoink/internal/web/session"
+	"github.com/yoink-browser/yoink/internal/web/identity"
 )
 
 //go:embed js/*.js js/agent js/page js/reach
@@ -22,8 +24,12 @@ var scriptFiles embed.FS
 const AgentWorld = "yoink"
 
 var (
-	pageSource  = bundle("page/hooks", "page/timers", "page/suspense", "page/background", "page/animations", "page/requests", "page/routers", "page/document", "page/clicks", "page/start")
-	agentSource = bundle("select*", "agent/work", "agent/view", "agent/early", "agent/frames", "agent/settle", "agent/read", "agent/tree", "agent/move")
+	pageSource = bundle("page/hooks", "page/timers", "page/suspense", "page/background", "page/animations", "page/requests",
+		"page/routers", "page/document", "page/clicks", "page/scrolling", "page/evidence", "page/start")
+	agentSource = bundle("select*", "agent/work", "agent/view", "agent/early", "agent/frames", "agent/settle", "agent/read",
+		"agent/items", "agent/references", "agent/tree", "agent/unread", "agent/move")
+	storageSource = bundle("page/storage")
+	clockSource   = bundle("page/clock")
 	// Reach is the bundle that scrolls, clicks and outlines.
 	Reach = `"use strict";` + bundle("reach/*")
 )
@@ -44,31 +50,45 @@ func bundle(patterns ...string) string {
 // Bundles are the two bundles that run before each document, with their settings.
 type Bundles struct{ Page, Agent string }
 
-// scriptConfig is `config` in js/globals.d.ts.
-type scriptConfig struct {
-	Channel      string                       `json:"channel"`
-	Images       bool                         `json:"images"`
-	Explore      bool                         `json:"explore"`
-	LocalStorage map[string]map[string]string `json:"localStorage"`
+// Config is `config` in js/globals.d.ts.
+type Config struct {
+	// Channel is filled in by New.
+	Channel  string `json:"channel"`
+	Images   bool   `json:"images"`
+	Explore  bool   `json:"explore"`
+	Evidence bool   `json:"evidence"`
 }
 
-// New returns the bundles for tabs in which images do or don't load, and that are or aren't explored.
-func New(images, explore bool, storage []session.Origin) Bundles {
-	config := scriptConfig{Channel: rand.Text(), Images: images, Explore: explore}
-	agentConfig, _ := json.Marshal(config) // plain data
-	config.LocalStorage = map[string]map[string]string{}
-	for _, origin := range storage {
-		items := map[string]string{}
-		for _, item := range origin.LocalStorage {
-			items[item.Name] = item.Value
-		}
-		config.LocalStorage[origin.Origin] = items
-	}
-	pageConfig, _ := json.Marshal(config)
+// New returns the bundles for a group's tabs.
+func New(c Config) Bundles {
+	c.Channel = rand.Text()
+	config, _ := json.Marshal(c) // plain data
 	return Bundles{
-		Page:  fmt.Sprintf("(() => {\"use strict\"; const config = %s;\n%s})()", pageConfig, pageSource),
-		Agent: fmt.Sprintf("\"use strict\"; const config = %s, agent = {};\n%s", agentConfig, agentSource),
+		Page:  fmt.Sprintf("(() => {\"use strict\"; const config = %s;\n%s})()", config, pageSource),
+		Agent: fmt.Sprintf("\"use strict\"; const config = %s, agent = {};\n%s", config, agentSource),
 	}
+}
+
+// A StorageWrite sets an item that still has the value Before.
+type StorageWrite struct {
+	identity.Item
+	Before *string `json:"before"`
+}
+
+// Storage returns the script that makes the writes, each in the documents of its own origin. It is empty if there are none.
+func Storage(writes []StorageWrite) string {
+	if len(writes) == 0 {
+		return ""
+	}
+	// The same writes give the same script, which then need not be replaced.
+	slices.SortStableFunc(writes, func(a, b StorageWrite) int { return strings.Compare(fmt.Sprint(a.Area), fmt.Sprint(b.Area)) })
+	encoded, _ := json.Marshal(writes) // plain data
+	return fmt.Sprintf("(() => {\"use strict\";\n%swriteStorage(%s)})();", storageSource, encoded)
+}
+
+// Clock returns the script that sets a document's clock, so that it is now that time.
+func Clock(now time.Time) string {
+	return fmt.Sprintf("(() => {\"use strict\";\n%ssetClockBack(%d)})();", clockSource, time.Since(now).Milliseconds())
 }
 
 // InReach reports whether a function of the agent comes with Reach.

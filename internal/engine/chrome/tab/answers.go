@@ -24,6 +24,8 @@ func (t *Tab) withHeaders(paused *cdpfetch.EventRequestPaused, own http.Header) 
 	for name, value := range paused.Request.Headers {
 		all.Set(name, fmt.Sprint(value))
 	}
+	// Chromium sends its own all the same. One that we named would go whole to wherever a redirect leads.
+	all.Del("Referer")
 	maps.Copy(all, extra)
 	for name, values := range own {
 		all[http.CanonicalHeaderKey(name)] = values
@@ -78,8 +80,7 @@ func headerEntries(header http.Header) []*cdpfetch.HeaderEntry {
 // answerChallenge gives the proxy its password, and no one else.
 func (t *Tab) answerChallenge(s *session, event *cdpfetch.EventAuthRequired) {
 	answer := &cdpfetch.AuthChallengeResponse{Response: "CancelAuth"}
-	if event.AuthChallenge.Source == "Proxy" && t.hasProxyPassword() {
-		user := t.group.settings.Identity.Proxy.User
+	if user := t.proxyLogin(event.AuthChallenge.Origin); event.AuthChallenge.Source == "Proxy" && user != nil {
 		answer.Response, answer.Username = "ProvideCredentials", user.Username()
 		answer.Password, _ = user.Password()
 	}

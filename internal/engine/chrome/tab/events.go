@@ -68,7 +68,10 @@ func (t *Tab) handle(s *session, event any) {
 	default:
 		t.mu.Lock()
 		defer t.mu.Unlock()
+		t.trackStorage(event)
 		if t.navigation != nil {
+			t.navigation.trackSending(event)
+			t.navigation.trackUnarchived(event)
 			t.navigation.trackFaults(event)
 			t.navigation.trackResponses(s, event)
 		} else if _, isRequest := event.(*network.EventRequestWillBeSent); isRequest && t.blocked {
@@ -97,6 +100,9 @@ func (t *Tab) bump() {
 func (t *Tab) trackFrames(s *session, event any) bool {
 	switch event := event.(type) {
 	case *page.EventFrameAttached:
+		if t.navigation != nil {
+			t.navigation.hadFrames = true
+		}
 		t.frameByID(event.FrameID, event.ParentFrameID).enter(s, "about:blank")
 	case *page.EventFrameNavigated:
 		t.frameNavigated(s, event.Frame)

@@ -21,6 +21,8 @@ import (
 type Settings struct {
 	Identity                *identity.Identity
 	Images, Explore, Remote bool
+	// Evidence has pages report what shortcuts are judged by.
+	Evidence bool
 }
 
 // A Group is the tabs of one browser context. It is safe for concurrent use.
@@ -28,10 +30,15 @@ type Group struct {
 	*process.Context
 	Stalled StalledScripts
 
-	settings                     Settings
-	scripts                      scripts.Bundles
-	cookies                      cookieMirror
-	pool                         pool
+	settings     Settings
+	scripts      scripts.Bundles
+	cookies      cookieMirror
+	localStorage storageMirror
+	pool         pool
+	gatewayLogin struct {
+		sync.Mutex
+		done bool
+	}
 	firstTabTaken, serviceWorker atomic.Bool
 	// prefetches is set once a page has tried to prefetch.
 	prefetches atomic.Bool
@@ -43,7 +50,7 @@ type Group struct {
 // NewGroup opens no tab yet.
 func NewGroup(c *process.Context, s Settings) *Group {
 	// A remote browser can't be told to skip images, so it is served blank ones, which fire their own events.
-	g := &Group{Context: c, settings: s, scripts: scripts.New(s.Images || s.Remote, s.Explore, s.Identity.LocalStorage)}
+	g := &Group{Context: c, settings: s, scripts: scripts.New(scripts.Config{Images: s.Images || s.Remote, Explore: s.Explore, Evidence: s.Evidence})}
 	g.cookies.known, g.cookies.jar = map[identity.CookieID]saved.Cookie{}, s.Identity.Jar.Watch()
 	g.prompts = sync.OnceValue(func() bool {
 		ctx, cancel := context.WithTimeout(c.Life, process.AnswerTimeout)
@@ -99,5 +106,5 @@ func (t *Tab) tidy(flags map[string]bool, reusable bool) bool {
 			return false
 		}
 	}
-	return !flags["tabStorage"] || t.Ask(ctx, t.MainFrame(), nil, "forget") == nil
+	return !flags["named"] || t.Ask(ctx, t.MainFrame(), nil, "forget") == nil
 }

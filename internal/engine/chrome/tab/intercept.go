@@ -10,7 +10,8 @@ import (
 	"github.com/chromedp/cdproto/network"
 
 	"github.com/yoink-browser/yoink/internal/engine/fetch"
-	"github.com/yoink-browser/yoink/internal/web/logout"
+	"github.com/yoink-browser/yoink/internal/web/action"
+	"github.com/yoink-browser/yoink/internal/web/egress"
 	"github.com/yoink-browser/yoink/internal/web/weburl"
 )
 
@@ -28,6 +29,9 @@ var noContent = &fetch.Exchange{Status: http.StatusNoContent, Header: http.Heade
 func (t *Tab) intercept(s *session, paused *cdpfetch.EventRequestPaused) {
 	t.mu.Lock()
 	nav := t.navigation
+	if nav != nil {
+		nav.trackSending(paused)
+	}
 	t.mu.Unlock()
 	answer := t.decide(nav, paused)
 	err := s.conn.Call(t.life, answer.method, answer.params, nil)
@@ -52,10 +56,11 @@ func (t *Tab) decide(nav *Navigation, paused *cdpfetch.EventRequestPaused) comma
 	case paused.ResponseStatusCode != 0 || paused.ResponseErrorReason != "":
 		return t.documentAnswered(nav, paused)
 	case nav.exploring.Load() && t.stopsWhileExploring(nav, paused):
+		t.noteRefusal(nav, paused)
 		return refuse(paused)
 	case isDocument && paused.FrameID == t.ID:
 		return t.documentRequested(nav, paused)
-	case isDocument && nav.destination.Guard.Frame != nil && nav.destination.Guard.Frame(paused.Request.URL) != nil,
+	case t.forbids(nav, paused),
 		paused.ResourceType == network.ResourceTypeMedia,
 		paused.ResourceType == network.ResourceTypeFont && !settings.Images:
 		return refuse(paused)
@@ -75,8 +80,10 @@ func (t *Tab) documentRequested(nav *Navigation, paused *cdpfetch.EventRequestPa
 	first := nav.hops == 0 && !nav.inApp
 	// Before our own request, one that a script asked for is the last page's.
 	late := first && t.frames[0].leavingFor == url && url != to.URL
+	from := nav.lastHop
 	if !late {
 		nav.hops++
+		nav.lastHop = url
 		nav.documentRequest, nav.size = paused.NetworkID, 0
 	}
 	hops := nav.hops
@@ -92,9 +99,16 @@ func (t *Tab) documentRequested(nav *Navigation, paused *cdpfetch.EventRequestPa
 		objection = fetch.ErrTooManyRedirects
 	case !first && to.Guard.Redirect != nil:
 		objection = to.Guard.Redirect(url)
-	case first && t.mayShow(to):
+	case first && t.mayShow(nav):
+		t.noteDocument(nav, t.ID, url)
 		nav.setResponse(*to.Document)
 		return fulfil(paused, documentToShow(to))
+	}
+	if objection == nil && !first {
+		objection = to.CheckHop(nav.life, t.dialer(), from, url)
+	}
+	if objection == nil && t.noteDocument(nav, t.ID, url) {
+		objection = t.setInterception(nav.life, t.interception(false, true))
 	}
 	if objection != nil {
 		nav.abort(objection)
@@ -117,8 +131,9 @@ func (t *Tab) documentRequested(nav *Navigation, paused *cdpfetch.EventRequestPa
 
 // mayShow reports whether the destination's document can be used in place of a request. A remote browser
 // would take a private one for public and cut it off from its own server, so that one asks again.
-func (t *Tab) mayShow(to Destination) bool {
-	return to.Document != nil && (!to.Document.Private || !t.group.settings.Remote || !to.IsGet())
+func (t *Tab) mayShow(nav *Navigation) bool {
+	to := nav.destination
+	return to.Document != nil && (!t.group.settings.Remote || to.Inert || !to.IsGet() || !t.dialer().IsPrivate(nav.life, to.URL))
 }
 
 // documentAnswered stops a response that is not a page before it is downloaded.
@@ -130,7 +145,13 @@ func (t *Tab) documentAnswered(nav *Navigation, paused *cdpfetch.EventRequestPau
 	switch {
 	case paused.ResponseErrorReason != "":
 		nav.noteFault(string(paused.ResponseErrorReason))
+	case response.Header.Get(egress.NotArchivedHeader) != "":
+		nav.abort(fmt.Errorf("%s is %w", WorkKey(response.URL), egress.ErrNotArchived))
+		return refuse(paused)
 	case response.IsRedirect():
+	case !t.group.Confined && !nav.arrived.Load() && t.publicPageAbove(nav, t.ID) != "":
+		nav.abort(&PublicPageError{response.URL + paused.Request.URLFragment})
+		return refuse(paused)
 	// A wall in front of a file gets to run its challenge.
 	case response.IsPage() && (!nav.destination.KeepBody || response.MayBeWall()):
 		if nav.setResponse(response); response.Header.Get("Speculation-Rules") != "" {
@@ -160,13 +181,13 @@ func (t *Tab) stopsWhileExploring(nav *Navigation, paused *cdpfetch.EventRequest
 	request := paused.Request
 	isGet := request.Method == http.MethodGet
 	if paused.ResourceType != network.ResourceTypeDocument {
-		return !isGet && request.Method != http.MethodHead || logout.Is(request.URL)
+		return !isGet && request.Method != http.MethodHead || action.Named(request.URL)
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	// A frame that a click has added may load. One that has a document is going somewhere.
 	if f := t.frameByID(paused.FrameID, ""); isGet && paused.FrameID != t.ID && (f == nil || f.url == "about:blank" || f.url == "") {
-		return logout.Is(request.URL)
+		return action.Named(request.URL)
 	}
 	if isGet {
 		nav.attempts = append(nav.attempts, request.URL+request.URLFragment)

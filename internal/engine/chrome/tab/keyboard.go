@@ -2,6 +2,7 @@ package tab
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
@@ -81,9 +82,13 @@ func (t *Tab) sessionOf(f *Frame) *session {
 	return f.session
 }
 
-// RunScript runs the body of an async function in the page's own world, and waits for it.
-func (t *Tab) RunScript(ctx context.Context, body string) error {
+// RunScript runs the body of an async function in the page's own world, and waits for it. It returns its result if that is a string.
+func (t *Tab) RunScript(ctx context.Context, body string) (text string, err error) {
 	t.expectNavigation()
-	_, err := run(ctx, t.root, 0, "(async () => {\n"+body+"\n})().then(() => {})")
-	return staleOr(ctx, err)
+	result, err := run(ctx, t.root, 0, "(async () => {\n"+body+"\n})().then((result) => typeof result === 'string' ? result : '')")
+	if err != nil {
+		return "", staleOr(ctx, err)
+	}
+	err = json.Unmarshal(result.Value, &text)
+	return text, err
 }

@@ -1,6 +1,7 @@
 package tab
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -36,12 +37,15 @@ func (nav *Navigation) Load(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	result, err := call(ctx, t.root, page.Navigate, page.NavigateParams{URL: nav.destination.URL})
+	to := nav.destination
+	result, err := call(ctx, t.root, page.Navigate, page.NavigateParams{
+		URL: to.URL, Referrer: to.Referrer.For(to.URL), ReferrerPolicy: redirectPolicy(to.Referrer),
+	})
 	if err != nil {
 		return err
 	}
 	// Chromium offers a refused password again and again, until it gives up.
-	proxies := t.group.settings.Identity.Proxies
+	proxies := t.dialer().Proxies
 	if result.ErrorText == "net::ERR_TOO_MANY_RETRIES" && t.hasProxyPassword() {
 		proxies.NoteRefusal()
 	}
@@ -50,7 +54,7 @@ func (nav *Navigation) Load(ctx context.Context) error {
 	}
 	// A script that redirects at once can cut our own navigation short.
 	if result.ErrorText != "" && (result.ErrorText != "net::ERR_ABORTED" || !nav.hasDocument()) {
-		return NavigationError(result.ErrorText)
+		return cmp.Or(nav.gatewayFault(ctx), NavigationError(result.ErrorText))
 	}
 	for !nav.hasDocument() {
 		if err := t.AwaitEvent(ctx, time.Second); err != nil {
@@ -60,19 +64,46 @@ func (nav *Navigation) Load(ctx context.Context) error {
 	return restore()
 }
 
+// redirectPolicy says what the redirects of a request get, whose own Referer is settled.
+func redirectPolicy(referrer fetch.Referrer) page.ReferrerPolicy {
+	if referrer.Policy == "same-origin" {
+		return "sameOrigin"
+	}
+	return "strictOriginWhenCrossOrigin"
+}
+
+// gatewayFault returns why the gateway could not connect to the last address that the main frame asked for, or nil.
+func (nav *Navigation) gatewayFault(ctx context.Context) error {
+	nav.tab.mu.Lock()
+	url := nav.lastHop
+	nav.tab.mu.Unlock()
+	if err := nav.tab.group.Gateway.Fault(url); err != nil {
+		return fetch.Explain(ctx, err)
+	}
+	return nil
+}
+
 // Intercept chooses the requests that pass through us, for a full load or for a move.
 func (t *Tab) Intercept(ctx context.Context, inApp bool) error {
-	wanted := t.interception(inApp)
-	if reflect.DeepEqual(wanted, t.intercepting) {
+	return t.setInterception(ctx, t.interception(inApp, false))
+}
+
+func (t *Tab) setInterception(ctx context.Context, wanted cdpfetch.EnableParams) error {
+	t.intercepting.Lock()
+	defer t.intercepting.Unlock()
+	if reflect.DeepEqual(wanted, t.intercepting.EnableParams) {
 		return nil
 	}
-	t.intercepting = wanted
+	t.intercepting.EnableParams = wanted
 	return send(ctx, t.root, cdpfetch.Enable, wanted)
 }
 
 // prepare readies the tab for a navigation to url, and returns what to do once that has committed.
 func (t *Tab) prepare(ctx context.Context, url string) (restore func() error, err error) {
 	if err := t.Intercept(ctx, false); err != nil {
+		return nil, err
+	}
+	if err := t.offerStorage(ctx, url); err != nil {
 		return nil, err
 	}
 	// Going to another fragment of the same address would load nothing.
@@ -82,14 +113,14 @@ func (t *Tab) prepare(ctx context.Context, url string) (restore func() error, er
 			return nil, err
 		}
 	}
-	if !t.group.serviceWorker.Load() || t.interceptsAll() {
+	if !t.group.serviceWorker.Load() {
 		return func() error { return nil }, nil
 	}
 	// A service worker would answer for the server and hide its status. The page's own requests may use it.
 	setBypass := func(on bool) error {
 		return send(ctx, t.root, network.SetBypassServiceWorker, network.SetBypassServiceWorkerParams{Bypass: on})
 	}
-	return func() error { return setBypass(false) }, setBypass(true)
+	return func() error { return setBypass(t.bypassesServiceWorkers()) }, setBypass(true)
 }
 
 // NavigationError puts one of Chromium's error codes in words.

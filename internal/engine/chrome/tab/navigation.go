@@ -4,16 +4,16 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/netip"
 	"regexp"
 	"slices"
-	"strings"
+	"sync"
 	"sync/atomic"
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/network"
 
 	"github.com/yoink-browser/yoink/internal/engine/fetch"
+	"github.com/yoink-browser/yoink/internal/web/egress"
 	"github.com/yoink-browser/yoink/internal/web/weburl"
 )
 
@@ -41,9 +41,13 @@ type Navigation struct {
 	destination Destination
 	inApp       bool
 	// life ends with the reason why the page can't be had.
-	life      context.Context
-	abort     context.CancelCauseFunc
-	exploring atomic.Bool
+	life           context.Context
+	abort          context.CancelCauseFunc
+	exploring      atomic.Bool
+	refusedWrites  atomic.Int32
+	sourceHasRoots func() bool
+	// arrived is set once the page is ready.
+	arrived atomic.Bool
 
 	// These are guarded by the tab's mutex.
 	hops            int
@@ -59,6 +63,13 @@ type Navigation struct {
 	faults          []*fetch.RequestError
 	recorder        recorder
 	refusedData     bool
+	// lastHop is the last address that the main frame asked for.
+	lastHop string
+	// public has the frames that show a public document which no gateway guards.
+	public     map[cdp.FrameID]string
+	unarchived unarchived
+	hadFrames  bool
+	sending    sending
 }
 
 // Start begins the tab's next navigation: a full load, or a move inside the app that it has loaded.
@@ -68,7 +79,11 @@ func (t *Tab) Start(to Destination, inApp bool) *Navigation {
 		t.App, t.Unfinished = "", false
 	}
 	t.finishNavigation()
-	nav := &Navigation{tab: t, destination: to, inApp: inApp, open: map[network.RequestID]ownRequest{}}
+	nav := &Navigation{tab: t, destination: to, inApp: inApp, open: map[network.RequestID]ownRequest{}, public: map[cdp.FrameID]string{}}
+	nav.lastHop, nav.sourceHasRoots = to.URL, sync.OnceValue(func() bool { return mayDeclareRoots(to.Document) })
+	if inApp && t.group.Confined {
+		nav.public[t.ID] = to.URL
+	}
 	nav.life, nav.abort = context.WithCancelCause(t.life)
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -102,6 +117,9 @@ func Join(ctx, other context.Context) (context.Context, context.CancelFunc) {
 	}
 }
 
+// Arrive says that the page is ready, and stays in this tab wherever it goes from here.
+func (nav *Navigation) Arrive() { nav.arrived.Store(true) }
+
 // Err returns why the page can't be had, or nil.
 func (nav *Navigation) Err() error { return context.Cause(nav.life) }
 
@@ -112,6 +130,8 @@ type Progress struct {
 	Response        fetch.Exchange
 	// Abandoned has the URLs of the requests that the page went without.
 	Abandoned []string
+	// Unarchived has those that a replay could not answer.
+	Unarchived []string
 	// Resources are the requests to the page's own site that were answered, and Faults those that failed.
 	Resources []Resource
 	Faults    []*fetch.RequestError
@@ -121,7 +141,10 @@ type Progress struct {
 func (nav *Navigation) Progress() Progress {
 	nav.tab.mu.Lock()
 	defer nav.tab.mu.Unlock()
-	return Progress{nav.hops, nav.documents, nav.response, slices.Clone(nav.abandoned), slices.Clip(nav.resources), slices.Clone(nav.faults)}
+	return Progress{
+		Hops: nav.hops, Documents: nav.documents, Response: nav.response, Abandoned: slices.Clone(nav.abandoned),
+		Unarchived: slices.Clip(nav.unarchived.urls), Resources: slices.Clip(nav.resources), Faults: slices.Clone(nav.faults),
+	}
 }
 
 // Explore stops each request that would follow a link or could change the server. It returns the links stopped so far.
@@ -139,14 +162,7 @@ func (nav *Navigation) received(response *network.Response) {
 	if response.FromServiceWorker {
 		nav.response.Status = int(response.Status)
 	}
-	// The browser looks names up by itself, and may get another address than we did. A proxy's says nothing.
-	settings := nav.tab.group.settings
-	address, err := netip.ParseAddr(strings.Trim(response.RemoteIPAddress, "[]"))
-	if nav.destination.Guard.PublicOnly && err == nil && settings.Identity.Proxy == nil && !settings.Remote {
-		if err := fetch.CheckPublic(address); err != nil {
-			nav.abort(err)
-		}
-	}
+	nav.judgePeer(response)
 }
 
 // committed notes a new main document. The caller holds the tab's mutex.
@@ -155,6 +171,9 @@ func (nav *Navigation) committed(navigated *cdp.Frame) {
 	nav.faults = nil
 	// Chromium shows an error page of its own for a failure status with no body.
 	if nav.documents > 1 && navigated.UnreachableURL != "" && (nav.fault != "" || nav.response.Status < 400) {
+		if refusal := nav.tab.group.Gateway.Fault(navigated.UnreachableURL); errors.Is(refusal, egress.ErrPrivate) {
+			nav.abort(refusal)
+		}
 		nav.abort(&fetch.NetworkError{Err: fmt.Errorf("the page redirected to %s, which did not load (%s)", weburl.Mask(navigated.UnreachableURL), nav.fault)})
 	}
 	if nav.documents > 1+fetch.MaxRedirects {

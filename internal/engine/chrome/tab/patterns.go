@@ -21,18 +21,18 @@ func isPrefetch(request *network.Request) bool {
 // interceptsAll reports whether every request has to pass through us, which costs a round trip each.
 func (t *Tab) interceptsAll() bool {
 	s := t.group.settings
-	return s.Explore || s.Identity.HasHeaders() || t.hasProxyPassword()
+	return s.Explore || s.Identity.HasHeaders() || t.hasProxyPassword() || s.Remote && t.group.Confined
 }
 
+// hasProxyPassword reports whether the browser has to log in to the user's proxy by itself.
 func (t *Tab) hasProxyPassword() bool {
-	proxy := t.group.settings.Identity.Proxy
-	return proxy != nil && proxy.User != nil && proxy.Scheme != "socks5" && !t.group.settings.Identity.Proxies.HasSeveral()
+	return t.group.settings.Remote && t.dialer().Proxies.HasLogin()
 }
 
 var patternEscaper = strings.NewReplacer(`\`, `\\`, `*`, `\*`, `?`, `\?`)
 
-func (t *Tab) interception(inApp bool) cdpfetch.EnableParams {
-	if t.interceptsAll() {
+func (t *Tab) interception(inApp, all bool) cdpfetch.EnableParams {
+	if all || t.interceptsAll() {
 		return cdpfetch.EnableParams{Patterns: []*cdpfetch.RequestPattern{{URLPattern: "*"}}, HandleAuthRequests: new(true)}
 	}
 	patterns := []*cdpfetch.RequestPattern{{ResourceType: network.ResourceTypeDocument}, {ResourceType: network.ResourceTypeMedia}}
@@ -51,4 +51,10 @@ func (t *Tab) interception(inApp bool) cdpfetch.EnableParams {
 		patterns = append(patterns, &cdpfetch.RequestPattern{URLPattern: patternEscaper.Replace(key) + "*"})
 	}
 	return cdpfetch.EnableParams{Patterns: patterns, HandleAuthRequests: new(true)}
+}
+
+// bypassesServiceWorkers reports whether a service worker would hide requests that we have to see.
+// An archive waits until there is one, since bypassing also makes Chromium compile each script anew for each page.
+func (t *Tab) bypassesServiceWorkers() bool {
+	return t.interceptsAll() || t.dialer().Intercept != nil && t.group.serviceWorker.Load()
 }

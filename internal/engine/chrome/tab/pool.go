@@ -14,10 +14,11 @@ const (
 	// tabsPerCore is enough to keep a core busy when pages come quickly. Each further tab costs a
 	// process, and compiles the site's scripts again.
 	tabsPerCore = 2
-	// A page that has waited tabWait for a tab shows that pages are slow, and gets a new one.
-	tabWait = 250 * time.Millisecond
-	// A tab's first page is slow whatever the site, so that says nothing until warmUpWait.
-	warmUpWait = 1500 * time.Millisecond
+	// lookInterval is how often a page that waits for a tab looks whether the cores could take another.
+	lookInterval = 50 * time.Millisecond
+	// With someIdle of the cores' time unused, one tab more is worth its start. With muchIdle, pages are only waiting, and
+	// there is one more for each core. A tab's first page is slow whatever the site, so meanwhile only muchIdle counts.
+	someIdle, muchIdle = 0.15, 0.5
 	// While the cores are busy, that is why pages are slow, and a new tab is only against starving.
 	busyWait = 5 * time.Second
 )
@@ -30,6 +31,9 @@ type pool struct {
 	waiting []chan *Tab
 	// size counts the tabs, and cold those that are on their first page.
 	size, cold int
+	// room is how many tabs the last measure of idle time has still to give.
+	room  int
+	meter machine.IdleMeter
 }
 
 // take returns a tab, or nil if the caller is to open one. Either way the caller must give it back.
@@ -46,7 +50,7 @@ func (p *pool) take(ctx context.Context, app string) *Tab {
 		select {
 		case t := <-turn:
 			turn <- t
-		case <-time.After(tabWait):
+		case <-time.After(lookInterval):
 		case <-ctx.Done():
 		}
 		p.mu.Lock()
@@ -66,15 +70,23 @@ func (p *pool) take(ctx context.Context, app string) *Tab {
 
 func (p *pool) mayGrow(waited time.Duration) bool {
 	cores := runtime.GOMAXPROCS(0)
-	switch {
-	case p.size < tabsPerCore*cores:
+	if p.size < tabsPerCore*cores {
 		return true
-	case machine.IsBusy():
-		return waited >= busyWait && p.cold == 0
-	case p.cold > 0:
-		return waited >= warmUpWait
 	}
-	return waited >= tabWait || p.size < (tabsPerCore+1)*cores
+	switch idle, measured := p.meter.Read(); {
+	case !measured:
+	case idle >= muchIdle:
+		p.room = cores
+	case idle >= someIdle && p.cold == 0:
+		p.room = 1
+	default:
+		p.room = 0
+	}
+	if p.room > 0 {
+		p.room--
+		return true
+	}
+	return waited >= busyWait && p.cold == 0
 }
 
 // takeIdle prefers a tab that has app loaded, and then one that has no other app loaded.

@@ -102,13 +102,18 @@ func (t *Tab) attach(parent *session, event *target.EventAttachedToTarget) {
 		f.enter(child, "")
 		f.leavingSince, f.unborn = time.Now(), true
 	}
+	isPublic := t.navigation != nil && t.navigation.public[r.frameID] != ""
+	storageScript := t.storageScript
 	go func() {
 		var commands []command
 		if isFrame {
 			commands = append([]command{
 				{page.Enable.Method, page.EnableParams{}}, {network.Enable.Method, network.EnableParams{}}, {inspector.Enable.Method, cdp.Empty{}},
-				{cdpfetch.Enable.Method, t.interception(false)},
+				{cdpfetch.Enable.Method, t.interception(false, isPublic)},
 			}, t.setupCommands()...)
+		}
+		if isFrame && storageScript != "" {
+			commands = append(commands, command{page.AddScriptToEvaluateOnNewDocument.Method, page.AddScriptToEvaluateOnNewDocumentParams{Source: storageScript}})
 		}
 		// A paused frame answers nothing until it runs, so no reply is awaited.
 		for _, c := range append(commands, command{runtime.RunIfWaitingForDebugger.Method, cdp.Empty{}}) {

@@ -8,6 +8,7 @@ import (
 	"github.com/chromedp/cdproto/network"
 
 	"github.com/yoink-browser/yoink/internal/engine/fetch"
+	"github.com/yoink-browser/yoink/internal/web/weburl"
 )
 
 // A Request is a script, style sheet or document on its way. The page scripts count data requests.
@@ -27,6 +28,9 @@ func (t *Tab) trackRequests(event any) bool {
 	case *network.EventRequestWillBeSent:
 		if isPrefetch(event.Request) {
 			t.group.prefetches.Store(true)
+		}
+		if weburl.IsHTTP(event.Request.URL) {
+			t.group.settings.Identity.Jar.Use(weburl.Hostname(event.Request.URL))
 		}
 		return t.requestStarted(event)
 	case *network.EventLoadingFinished:
@@ -96,4 +100,10 @@ func (t *Tab) ReviewRequests(review func(*Request)) {
 	for _, r := range t.requests {
 		review(r)
 	}
+}
+
+// AwaitsRequests reports whether any request is open that the wait has not given up on.
+func (t *Tab) AwaitsRequests() (awaits bool) {
+	t.ReviewRequests(func(r *Request) { awaits = awaits || !r.Ignored })
+	return awaits
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"time"
 
 	"github.com/chromedp/cdproto/network"
 )
@@ -36,9 +37,9 @@ type recorder struct {
 
 type recording struct {
 	Response
-	// succeeded is set by a status of 2xx, and done is closed when nothing more will come.
-	succeeded bool
-	done      chan struct{}
+	// succeeded is set by a status of 2xx, arrived once the browser has the whole body, and done is closed when nothing more will come.
+	succeeded, arrived bool
+	done               chan struct{}
 }
 
 // MakeRoomForResponses has the browser hold bodies until they are read.
@@ -71,6 +72,7 @@ func (nav *Navigation) trackResponses(s *session, event any) {
 	case *network.EventLoadingFinished:
 		if one := r.open[event.RequestID]; one != nil {
 			delete(r.open, event.RequestID)
+			one.arrived = true
 			go nav.readBody(s, event.RequestID, one)
 		}
 	}
@@ -111,15 +113,27 @@ func (nav *Navigation) readBody(s *session, id network.RequestID, one *recording
 	one.Body, one.Err = result.Body, err
 }
 
-// Responses returns the wanted responses that succeeded, in the order of their requests. It waits for open ones until ctx ends.
-func (nav *Navigation) Responses(ctx context.Context) (responses []Response) {
+// Responses returns the wanted responses that succeeded, in the order of their requests. It waits that long for open ones,
+// and until ctx ends for the browser to hand over those that it has, which takes a busy machine a while.
+func (nav *Navigation) Responses(ctx context.Context, wait time.Duration) (responses []Response) {
+	waiting, cancel := context.WithTimeout(ctx, wait)
+	defer cancel()
 	nav.tab.mu.Lock()
 	all := slices.Clone(nav.recorder.all)
 	nav.tab.mu.Unlock()
 	for _, one := range all {
 		select {
 		case <-one.done:
-		case <-ctx.Done():
+		case <-waiting.Done():
+		}
+		nav.tab.mu.Lock()
+		hasArrived := one.arrived
+		nav.tab.mu.Unlock()
+		if hasArrived {
+			select {
+			case <-one.done:
+			case <-ctx.Done():
+			}
 		}
 		select {
 		case <-one.done:

@@ -11,7 +11,6 @@ import (
 	"github.com/chromedp/cdproto/target"
 
 	"github.com/yoink-browser/yoink/internal/engine/chrome/scripts"
-	"github.com/yoink-browser/yoink/internal/web/identity"
 )
 
 // A session carries commands to a tab, or to a frame that runs in a process of its own.
@@ -43,8 +42,8 @@ func (t *Tab) setupCommands() []command {
 	g := t.group
 	id := g.settings.Identity
 	return []command{
-		{network.SetBypassServiceWorker.Method, network.SetBypassServiceWorkerParams{Bypass: t.interceptsAll()}},
-		{emulation.SetUserAgentOverride.Method, emulation.SetUserAgentOverrideParams{UserAgent: id.UserAgent, AcceptLanguage: identity.Languages}},
+		{network.SetBypassServiceWorker.Method, network.SetBypassServiceWorkerParams{Bypass: t.bypassesServiceWorkers()}},
+		{emulation.SetUserAgentOverride.Method, emulation.SetUserAgentOverrideParams{UserAgent: id.UserAgent, AcceptLanguage: id.Languages}},
 		{page.AddScriptToEvaluateOnNewDocument.Method, page.AddScriptToEvaluateOnNewDocumentParams{Source: g.scripts.Agent, WorldName: scripts.AgentWorld}},
 		{page.AddScriptToEvaluateOnNewDocument.Method, page.AddScriptToEvaluateOnNewDocumentParams{Source: g.scripts.Page}},
 		{target.SetAutoAttach.Method, target.SetAutoAttachParams{

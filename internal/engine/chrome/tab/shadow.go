@@ -1,6 +1,7 @@
 package tab
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"regexp"
@@ -9,6 +10,8 @@ import (
 	"github.com/chromedp/cdproto/dom"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/runtime"
+
+	"github.com/yoink-browser/yoink/internal/engine/fetch"
 )
 
 const closedRootSyntax = `shadowrootmode\s*=\s*["']?closed`
@@ -41,10 +44,11 @@ func (t *Tab) AdoptClosedRoots(ctx context.Context) error {
 // DeclaresClosedRoots reports whether the document's source has a closed shadow root.
 func (t *Tab) DeclaresClosedRoots(ctx context.Context) bool {
 	t.mu.Lock()
-	body, id := t.navigation.response.Body, t.navigation.documentRequest
+	nav := t.navigation
+	body, id := nav.response.Body, nav.documentRequest
 	t.mu.Unlock()
 	if body != nil {
-		return closedRootPattern.Match(body)
+		return nav.sourceHasRoots() && closedRootPattern.Match(body)
 	}
 	// This fails for a body too large to have been kept, which is taken to have none.
 	found, _ := call(ctx, t.root, network.SearchInResponseBody, network.SearchInResponseBodyParams{RequestID: id, Query: closedRootSyntax, IsRegex: new(true)})
@@ -60,4 +64,18 @@ func closedRootsIn(node *cdp.Node) []cdp.BackendNodeID {
 		ids = append(ids, closedRootsIn(child)...)
 	}
 	return ids
+}
+
+// mayDeclareRoots reports whether a document has the attribute that declares a shadow root, or is in an encoding that would hide it.
+func mayDeclareRoots(document *fetch.Exchange) bool {
+	return document == nil || bytes.IndexByte(document.Body, 0) >= 0 || bytes.Contains(bytes.ToLower(document.Body), []byte("shadowrootmode"))
+}
+
+// DeclaresNoShadows reports whether every shadow root in the main document must have been made by a script, which our hooks see.
+// A frame's classes have hooks of their own, which tell another agent.
+func (nav *Navigation) DeclaresNoShadows() bool {
+	nav.tab.mu.Lock()
+	isFirst := nav.documents == 1 && nav.hops == 1 && nav.response.Body != nil && !nav.hadFrames
+	nav.tab.mu.Unlock()
+	return isFirst && !nav.sourceHasRoots()
 }

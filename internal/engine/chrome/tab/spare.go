@@ -25,7 +25,10 @@ func (g *Group) OpenSpare(ctx context.Context) (*Tab, error) {
 	defer g.Warmed()
 	if g.FirstTab == "" {
 		// Minimized from the start, it never draws its blank page.
-		params := target.CreateTargetParams{URL: "about:blank", BrowserContextID: g.ID, NewWindow: new(true), WindowState: "minimized", Width: viewportWidth, Height: viewportHeight}
+		size := g.settings.Identity.Viewport
+		params := target.CreateTargetParams{
+			URL: "about:blank", BrowserContextID: g.ID, NewWindow: new(true), WindowState: "minimized", Width: int64(size.X), Height: int64(size.Y),
+		}
 		created, err := cdp.Call(ctx, g.Session, target.CreateTarget, params)
 		if g.FirstTab = created.TargetID; err != nil {
 			return nil, err

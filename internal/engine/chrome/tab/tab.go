@@ -11,6 +11,7 @@ import (
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/css"
 	"github.com/chromedp/cdproto/dom"
+	"github.com/chromedp/cdproto/domstorage"
 	"github.com/chromedp/cdproto/emulation"
 	cdpfetch "github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/log"
@@ -25,7 +26,6 @@ import (
 )
 
 const (
-	viewportWidth, viewportHeight = 1280, 720
 	// A tab is replaced when its wear reaches tabLife, before its process has grown much.
 	tabLife, loadWear, moveWear = 600, 4, 1
 	collectionWear              = 72
@@ -55,18 +55,25 @@ type Tab struct {
 	// LastCalls has the calls that the last page was read with, which the next will likely be too.
 	LastCalls []Call
 	// App names the app that the tab has loaded, if other routes may be read from it.
-	App          string
-	intercepting cdpfetch.EnableParams
+	App             string
+	storageScriptID page.ScriptIdentifier
 	// Unfinished is set if a brief wait has left work running in the loaded app, which may draw on a later route.
 	Unfinished bool
+
+	sessionStorage storageMirror
+	intercepting   struct {
+		sync.Mutex
+		cdpfetch.EnableParams
+	}
 
 	mu       sync.Mutex
 	frames   []*Frame // the main frame is first
 	requests map[network.RequestID]*Request
 	repeats  map[string]int
 	// version counts the events that could lead to more work in the page.
-	version    int
-	setCookies bool
+	version       int
+	setCookies    bool
+	storageScript string
 	// blocked is set while an idle tab is cut off from the network, and disturbed if its page has met that.
 	blocked, disturbed bool
 	navigation         *Navigation // nil while the tab is idle
@@ -95,7 +102,11 @@ func (g *Group) NewTab(ctx context.Context) (*Tab, error) {
 	t.root.conn, t.ID = attached, cdp.FrameID(attached.TargetID)
 	t.frames = []*Frame{{ID: t.ID, session: t.root}}
 	t.mu.Unlock()
-	if err := t.setUp(ctx); err != nil {
+	err := t.setUp(ctx)
+	if err == nil {
+		err = t.logInToGateway(ctx)
+	}
+	if err != nil {
 		t.Close()
 		return nil, err
 	}
@@ -107,14 +118,17 @@ func (t *Tab) setUp(ctx context.Context) error {
 	if err := send(ctx, t.root, css.Disable, cdp.Empty{}); err != nil {
 		return err
 	}
+	size := t.group.settings.Identity.Viewport
+	screen := emulation.SetDeviceMetricsOverrideParams{Width: int64(size.X), Height: int64(size.Y), DeviceScaleFactor: 1}
 	commands := append(t.setupCommands(),
 		command{dom.Disable.Method, cdp.Empty{}},
+		command{domstorage.Enable.Method, cdp.Empty{}},
 		command{log.Disable.Method, cdp.Empty{}},
 		command{page.SetLifecycleEventsEnabled.Method, page.SetLifecycleEventsEnabledParams{}},
 		command{target.SetDiscoverTargets.Method, target.SetDiscoverTargetsParams{}},
 		// Bodies are kept for the search for closed shadow roots alone.
 		command{network.Enable.Method, network.EnableParams{MaxTotalBufferSize: new(int64(8 << 20)), MaxResourceBufferSize: new(int64(8 << 20)), MaxPostDataSize: new(int64(1))}},
-		command{emulation.SetDeviceMetricsOverride.Method, emulation.SetDeviceMetricsOverrideParams{Width: viewportWidth, Height: viewportHeight, DeviceScaleFactor: 1}},
+		command{emulation.SetDeviceMetricsOverride.Method, screen},
 	)
 	if t.group.settings.Identity.Insecure {
 		commands = append(commands, command{security.SetIgnoreCertificateErrors.Method, security.SetIgnoreCertificateErrorsParams{Ignore: true}})

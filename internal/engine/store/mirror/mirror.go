@@ -18,9 +18,11 @@ import (
 // A Queue is a local checkpoint with a copy in S3. Save, Keep and Close must not overlap.
 type Queue struct {
 	*sqlite.Queue
-	object *s3.Owned
-	dir    *scratch.Dir
-	log    *slog.Logger
+	// BeforeUpload, unless it is nil, saves what the checkpoint's records depend on. It may be set before the first Save.
+	BeforeUpload func(context.Context) error
+	object       *s3.Owned
+	dir          *scratch.Dir
+	log          *slog.Logger
 	// unsaved is set if the last Save failed, so that the local file is the only one with all the work.
 	unsaved bool
 }
@@ -55,6 +57,9 @@ func (q *Queue) Save(ctx context.Context) error {
 	snapshot := filepath.Join(q.dir.Path, "snapshot.db")
 	defer func() { _ = os.Remove(snapshot) }()
 	err := q.Snapshot(ctx, snapshot)
+	if err == nil && q.BeforeUpload != nil {
+		err = q.BeforeUpload(ctx)
+	}
 	if err == nil {
 		err = q.object.Replace(ctx, snapshot)
 	}

@@ -23,11 +23,11 @@ func OpenToRead(ctx context.Context, url string) (store.Reader, error) {
 }
 
 type reader struct {
-	store.Reader
+	*sqlite.Queue
 	remove func()
 }
 
 func (r reader) Close() error {
 	defer r.remove()
-	return r.Reader.Close()
+	return r.Queue.Close()
 }

@@ -113,6 +113,7 @@ func (s *Queue) commitGroup(group []*ending) error {
 		reads.Queue("SELECT ARRAY(SELECT token FROM yoink.offers WHERE token = ANY($1) AND holder = $2)", tokens, s.name).
 			QueryRow(func(row pgx.Row) error { return row.Scan(&current) })
 		book = readLedger(reads, digests)
+		book.recall(reads, group)
 	}, func(ctx context.Context, c *change) error {
 		var released, committed []int64
 		for _, e := range group {
@@ -129,7 +130,8 @@ func (s *Queue) commitGroup(group []*ending) error {
 			switch {
 			case e.retryAfter != nil:
 				c.postpone(e.task.ID, *e.retryAfter)
-			case e.result == nil || e.err != nil:
+			// A task that has been found with a better rank meanwhile is not skipped.
+			case e.result == nil || e.err != nil || e.result.Skipped && book.byDigest[digestOf(e.task.Key)].rank < e.task.Rank:
 				released = append(released, e.task.ID)
 				c.touch(e.task.Host, 0)
 			default:
@@ -149,6 +151,10 @@ func (s *Queue) commitGroup(group []*ending) error {
 // commit enters a task's findings and its record.
 func (l *ledger) commit(ctx context.Context, c *change, e *ending) error {
 	own := l.byDigest[digestOf(e.task.Key)]
+	if err := l.review(e.result); err != nil {
+		e.err = err
+		return errRefused
+	}
 	var fates [][]store.Fate
 	var children []int64
 	for _, batch := range e.result.Found {
@@ -169,10 +175,14 @@ func (l *ledger) commit(ctx context.Context, c *change, e *ending) error {
 		e.err = err
 		return errRefused
 	}
-	slices.Sort(children)
-	own.children, own.state, own.job = slices.Compact(children), done, e.task.ID
 	c.queued--
-	l.finished = append(l.finished, finishedRow{own.id, own.job, own.children})
+	if e.result.Skipped {
+		own.state, own.moved = skipped, true
+	} else {
+		slices.Sort(children)
+		own.children, own.state, own.job = slices.Compact(children), done, e.task.ID
+		l.finished = append(l.finished, finishedRow{own.id, own.job, own.children})
+	}
 	for reason, count := range final.Dropped {
 		l.dropped[reason] += count
 	}

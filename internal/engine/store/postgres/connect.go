@@ -49,22 +49,27 @@ func (s *Queue) connect(ctx context.Context, url string) (schema string, err err
 	conn.RuntimeParams["application_name"] = s.name
 	schema, _, _ = strings.Cut(conn.RuntimeParams["search_path"], ",")
 	delete(conn.RuntimeParams, "search_path")
-	direct, err := isDirect(ctx, conn)
+	schema = strings.Trim(schema, ` "`)
+	s.isDirect, err = isDirect(ctx, conn)
 	// A server that says it is starting is worth waiting for. Any other failure is likely a mistake in the URL.
 	if err != nil && sqlState(err) != "57P03" {
 		return "", fmt.Errorf("can't connect to PostgreSQL: %s", strings.Join(strings.Fields(err.Error()), " "))
 	}
 	// Plans that are kept halve the server's work. They belong to a session, which a pooler may swap at any time.
-	if direct {
+	if s.isDirect {
 		config.AfterConnect = func(ctx context.Context, conn *pgx.Conn) error {
-			_, err := conn.Exec(ctx, keepPlans)
+			settings := keepPlans
+			if schema != "" {
+				settings += "SET search_path = " + pgx.Identifier{schema}.Sanitize()
+			}
+			_, err := conn.Exec(ctx, settings)
 			return err
 		}
 	} else {
 		conn.DefaultQueryExecMode = pgx.QueryExecModeCacheDescribe
 	}
 	s.pool, err = pgxpool.NewWithConfig(s.life, config)
-	return strings.Trim(schema, ` "`), err
+	return schema, err
 }
 
 // keepPlans also keeps plans that were made while the tables were tiny from reading whole tables once they have grown.

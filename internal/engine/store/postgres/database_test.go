@@ -19,6 +19,7 @@ import (
 )
 
 func TestAWorkerPastItsLeaseCannotCommit(t *testing.T) {
+	t.Parallel()
 	url := server.Database(t)
 	// The first renews its lease far too seldom for the second.
 	slow, other := open(t, url, Options{lease: time.Hour}), open(t, url, Options{lease: 2 * time.Second})
@@ -34,6 +35,7 @@ func TestAWorkerPastItsLeaseCannotCommit(t *testing.T) {
 }
 
 func TestOfTwoCrawlsThatBeginAtOnceOneFails(t *testing.T) {
+	t.Parallel()
 	url := server.Database(t)
 	first, second := open(t, url, Options{}), open(t, url, Options{})
 	first.Start(-1, 0, "a/1")
@@ -43,6 +45,7 @@ func TestOfTwoCrawlsThatBeginAtOnceOneFails(t *testing.T) {
 }
 
 func TestADatabaseThatCannotBeUsedIsRefused(t *testing.T) {
+	t.Parallel()
 	newer := server.Database(t)
 	d := open(t, newer, Options{})
 	d.Start(-1, 0, "a/1")
@@ -76,6 +79,7 @@ func restore(t *testing.T, fixture string) (url string) {
 
 // Each fixture has one record and two queued pages.
 func TestADatabaseOfEachVersionResumes(t *testing.T) {
+	t.Parallel()
 	for version := 1; version <= SchemaVersion; version++ {
 		d := open(t, restore(t, fmt.Sprintf("checkpoint-v%d.sql", version)), Options{})
 		job, err := d.Job(t.Context())
@@ -93,6 +97,7 @@ func TestADatabaseOfEachVersionResumes(t *testing.T) {
 }
 
 func TestAWorkerUpgradesVersion1InMidCrawl(t *testing.T) {
+	t.Parallel()
 	url := restore(t, "checkpoint-v1.sql")
 	d := open(t, url, Options{})
 	// One page is in a worker's hands, and the other waits for its second attempt.
@@ -108,6 +113,7 @@ func TestAWorkerUpgradesVersion1InMidCrawl(t *testing.T) {
 }
 
 func TestARoleThatOwnsOnlyASchema(t *testing.T) {
+	t.Parallel()
 	for i, c := range []struct{ schema, parameter string }{{"yoink", ""}, {"tenant1", ""}, {"Team", "&search_path=Team"}, {"", ""}} {
 		admin, role := server.Database(t), fmt.Sprint("tenant", i)
 		d := open(t, admin, Options{})
@@ -130,6 +136,7 @@ func TestARoleThatOwnsOnlyASchema(t *testing.T) {
 }
 
 func TestAJobThatWasFetchedAndNeverAnsweredComesBack(t *testing.T) {
+	t.Parallel()
 	url := server.Database(t)
 	stuck, other := open(t, url, Options{lease: time.Hour}), open(t, url, Options{lease: time.Second})
 	stuck.Start(-1, 0, "a/1")
@@ -142,6 +149,7 @@ func TestAJobThatWasFetchedAndNeverAnsweredComesBack(t *testing.T) {
 }
 
 func TestAPauseAndAShelvedHostHoldForOtherProcesses(t *testing.T) {
+	t.Parallel()
 	url := server.Database(t)
 	first, second := open(t, url, Options{}), open(t, url, Options{})
 	first.Start(-1, 0, "paused/1", "shelved/1")
@@ -153,6 +161,7 @@ func TestAPauseAndAShelvedHostHoldForOtherProcesses(t *testing.T) {
 }
 
 func TestEndRefusesThePagesInHand(t *testing.T) {
+	t.Parallel()
 	url := server.Database(t)
 	first, worker := open(t, url, Options{}), open(t, url, Options{})
 	first.Start(-1, 0, "a/1", "a/2")

@@ -34,7 +34,7 @@ type candidate struct {
 }
 
 const selectCandidates = `
-SELECT o.token, o.holder IS NOT NULL, e.key, e.host, e.request, e.depth, e.attempts,
+SELECT o.token, o.holder IS NOT NULL, e.key, e.host, e.request, e.rank, e.depth, e.attempts,
   coalesce(h.turn - clock_timestamp(), '0'), coalesce(h.pace, '0')
 FROM yoink.offers o
 JOIN yoink.entries e ON e.id = o.entry
@@ -65,7 +65,7 @@ func (s *Queue) grant(ctx context.Context, bids []*bid) error {
 		reads.Queue(selectCandidates, tokens, s.name).Query(eachRow(func() {
 			t.Key = string(key)
 			candidates[t.ID] = c
-		}, &t.ID, &c.leased, &key, &t.Host, &t.Request, &t.Depth, &t.Attempts, &c.wait, &c.pace))
+		}, &t.ID, &c.leased, &key, &t.Host, &t.Request, &t.Rank, &t.Depth, &t.Attempts, &c.wait, &c.pace))
 	}, func(_ context.Context, c *change) error {
 		c.answer(bids, candidates, s.name)
 		return nil

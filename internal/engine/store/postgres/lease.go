@@ -96,6 +96,9 @@ func (s *Queue) leave() {
 	if err == nil {
 		_, err = s.pool.Exec(ctx, s.sql("DELETE FROM yoink.workers WHERE name = $1"), s.name)
 	}
+	if err == nil {
+		err = s.sweep(ctx)
+	}
 	if err != nil {
 		s.log.Debug("giving back tasks", "error", err)
 	}

@@ -15,6 +15,7 @@ const (
 	waiting = 0
 	done    = 3
 	tooDeep = 4
+	skipped = 5
 )
 
 type digest = [16]byte
@@ -35,10 +36,10 @@ func digestsOf(found []store.Batch) (digests []digest) {
 
 // A row is an entry as a change sees it.
 type row struct {
-	id, job      int64
-	digest       digest
-	host         string
-	depth, state int
+	id, job            int64
+	digest             digest
+	host               string
+	rank, depth, state int
 	// children is nil until it is needed.
 	children []int64
 	// fresh is set for a row that is not yet in the table.
@@ -48,12 +49,14 @@ type row struct {
 
 // A ledger has the entries that a change touches, so that it reads and writes them in bulk.
 type ledger struct {
-	byDigest map[digest]*row
-	byID     map[int64]*row
-	added    []*row
-	finished []finishedRow
-	records  [][]byte
-	dropped  map[string]int
+	byDigest     map[digest]*row
+	byID         map[int64]*row
+	added        []*row
+	finished     []finishedRow
+	records      [][]byte
+	dropped      map[string]int
+	notes        map[digest][]byte
+	changedNotes map[digest]bool
 }
 
 // A finishedRow goes to the server as JSON, since an array can't hold arrays of different lengths.
@@ -63,14 +66,15 @@ type finishedRow struct {
 	Children []int64 `json:"children"`
 }
 
-const selectRows = "SELECT id, coalesce(job, 0), digest, host, depth, state"
+const selectRows = "SELECT id, coalesce(job, 0), digest, host, rank, depth, state"
 
 // readLedger returns a ledger that is filled when reads is sent.
 func readLedger(reads *pgx.Batch, digests []digest) *ledger {
 	l := &ledger{byDigest: map[digest]*row{}, byID: map[int64]*row{}, dropped: map[string]int{}}
+	l.notes, l.changedNotes = map[digest][]byte{}, map[digest]bool{}
 	var r row
 	reads.Queue(selectRows+" FROM yoink.entries WHERE digest = ANY($1)", digests).
-		Query(eachRow(func() { l.note(r) }, &r.id, &r.job, &r.digest, &r.host, &r.depth, &r.state))
+		Query(eachRow(func() { l.note(r) }, &r.id, &r.job, &r.digest, &r.host, &r.rank, &r.depth, &r.state))
 	return l
 }
 
@@ -95,14 +99,21 @@ func (l *ledger) addBatch(ctx context.Context, c *change, batch store.Batch, dep
 	for _, entry := range batch.Entries {
 		fate, key := store.Duplicate, digestOf(entry.Key)
 		r := l.byDigest[key]
+		if r != nil && entry.Rank < r.rank && r.state != done {
+			c.promote(r, entry.Rank)
+		}
 		switch {
+		case r == nil && entry.Rank == store.Unwanted:
+			fates = append(fates, store.Refused)
+			continue
 		case r == nil && batch.Limit > 0 && fresh == batch.Limit:
 			fates = append(fates, store.OverLimit)
 			continue
 		case r == nil:
 			fresh++
 			c.lastEntry++
-			fate, r = store.Added, l.note(row{id: c.lastEntry, digest: key, host: entry.Host, depth: depth, state: tooDeep, fresh: &entry})
+			fate = store.Added
+			r = l.note(row{id: c.lastEntry, digest: key, host: entry.Host, rank: entry.Rank, depth: depth, state: tooDeep, fresh: &entry})
 			l.added = append(l.added, r)
 			c.admit(r)
 		case depth < r.depth:
@@ -163,27 +174,28 @@ func (l *ledger) readChildren(ctx context.Context, c *change, ids []int64, depth
 		return err
 	}
 	var r row
-	return eachRow(func() { l.note(r).children = r.children }, &r.id, &r.job, &r.digest, &r.host, &r.depth, &r.state, &r.children)(rows)
+	return eachRow(func() { l.note(r).children = r.children }, &r.id, &r.job, &r.digest, &r.host, &r.rank, &r.depth, &r.state, &r.children)(rows)
 }
 
 func (l *ledger) write(c *change) {
 	var ids []int64
 	var digests []digest
-	var depths, states []int
+	var ranks, depths, states []int
 	var hosts []string
 	var keys, requests [][]byte
 	for _, r := range l.added {
 		ids, digests, depths, states = append(ids, r.id), append(digests, r.digest), append(depths, r.depth), append(states, r.state)
+		ranks = append(ranks, r.rank)
 		hosts, keys, requests = append(hosts, r.host), append(keys, []byte(r.fresh.Key)), append(requests, r.fresh.Request)
 	}
 	if len(ids) > 0 {
-		c.writes.Queue(`INSERT INTO yoink.entries (id, digest, depth, state, host, key, request)
-			SELECT * FROM unnest($1::bigint[], $2::uuid[], $3::integer[], $4::smallint[], $5::text[], $6::bytea[], $7::bytea[])`,
-			ids, digests, depths, states, hosts, keys, requests)
+		c.writes.Queue(`INSERT INTO yoink.entries (id, digest, depth, state, host, key, request, rank)
+			SELECT * FROM unnest($1::bigint[], $2::uuid[], $3::integer[], $4::smallint[], $5::text[], $6::bytea[], $7::bytea[], $8::smallint[])`,
+			ids, digests, depths, states, hosts, keys, requests, ranks)
 	}
 	for _, r := range l.byID {
 		if r.moved && r.fresh == nil {
-			c.writes.Queue("UPDATE yoink.entries SET depth = $2, state = $3 WHERE id = $1", r.id, r.depth, r.state)
+			c.writes.Queue("UPDATE yoink.entries SET depth = $2, state = $3, rank = $4 WHERE id = $1", r.id, r.depth, r.state, r.rank)
 		}
 	}
 	if len(l.finished) > 0 {
@@ -194,6 +206,7 @@ func (l *ledger) write(c *change) {
 		c.writes.Queue(`INSERT INTO yoink.records SELECT (SELECT coalesce(max(position), 0) FROM yoink.records) + n, record
 			FROM unnest($1::bytea[]) WITH ORDINALITY r (record, n)`, l.records)
 	}
+	l.writeNotes(c)
 	for reason, count := range l.dropped {
 		c.writes.Queue("INSERT INTO yoink.dropped AS d VALUES ($1, $2) ON CONFLICT (reason) DO UPDATE SET count = d.count + excluded.count", reason, count)
 	}

@@ -34,6 +34,7 @@ func open(t testing.TB, url string, opts Options) *storetest.Driver {
 }
 
 func TestConformance(t *testing.T) {
+	t.Parallel()
 	storetest.Run(t, true, func(t *testing.T) storetest.Opener {
 		url := server.Database(t)
 		return func() *storetest.Driver { return open(t, url, Options{}) }
@@ -42,6 +43,7 @@ func TestConformance(t *testing.T) {
 
 // In this mode each transaction may get another session.
 func TestConformanceThroughPgBouncer(t *testing.T) {
+	t.Parallel()
 	url := server.Bouncer(t, server.Database(t), "pool_mode = transaction")
 	storetest.Run(t, true, func(t *testing.T) storetest.Opener {
 		// The crawls also share one database.

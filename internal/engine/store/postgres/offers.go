@@ -11,11 +11,11 @@ import (
 // is paced, for its next few turns. So a host with a million entries puts only a few jobs in the way of the others.
 const insertOffers = `
 WITH chosen AS (
-  SELECT nextval('yoink.tokens') AS token, e.id, e.depth, r.host, greatest(statement_timestamp() + r.delay, h.turn - $3::interval) AS due
+  SELECT nextval('yoink.tokens') AS token, e.id, e.rank, e.depth, r.host, greatest(statement_timestamp() + r.delay, h.turn - $3::interval) AS due
   FROM unnest($1::text[], $2::interval[]) r (host, delay)
   LEFT JOIN yoink.hosts h ON h.host = r.host
   CROSS JOIN LATERAL (
-    SELECT id, depth FROM yoink.entries WHERE state = 0 AND host = r.host ORDER BY depth, id
+    SELECT id, rank, depth FROM yoink.entries WHERE state = 0 AND host = r.host ORDER BY rank, depth, id
     LIMIT greatest(0,
       least((SELECT greatest(8, 2 * sum(prefetch)) FROM yoink.workers), 2 + floor(extract(epoch FROM $3::interval) / nullif(extract(epoch FROM h.pace), 0)))::bigint
       - (SELECT count(*) FROM yoink.offers WHERE holder IS NULL AND NOT is_retry AND host = r.host))
@@ -26,7 +26,7 @@ WITH chosen AS (
 ), made AS (
   INSERT INTO yoink.offers (token, entry, host) SELECT token, id, host FROM chosen
 )
-SELECT token, host, due FROM chosen ORDER BY depth, id`
+SELECT token, host, due FROM chosen ORDER BY rank, depth, id`
 
 // touch notes that a host may be short of offers.
 func (c *change) touch(host string, delay time.Duration) {

@@ -2,8 +2,8 @@
 // River's hold what a crawl must not forget.
 //
 // Each host's nearest entries have an offer, which is a row of ours and a River job that carries its token. An offer
-// serves for one attempt and is then deleted, so its token is the proof that an attempt is the current one. River is
-// used through its API alone. Every change first locks the one row of yoink.crawl: that makes limits exact, puts
+// serves for one attempt and is then deleted, so its token is the proof that an attempt is the current one. Every change
+// first locks the one row of yoink.crawl: that makes limits exact, puts
 // records in commit order, and rules out deadlocks. Changes are grouped to pay for it.
 //
 // Nothing depends on a session, so a pooler such as PgBouncer can stand before the server.
@@ -45,7 +45,9 @@ type Options struct {
 // A Queue is one process's connection to a crawl.
 type Queue struct {
 	pool *pgxpool.Pool
-	log  *slog.Logger
+	// isDirect is false behind a pooler.
+	isDirect bool
+	log      *slog.Logger
 	tables
 	// name is the process's, in River, in yoink.workers and in pg_stat_activity.
 	name  string
@@ -71,7 +73,7 @@ type Queue struct {
 	// prepared is set once the tables are known to be of this version.
 	prepared bool
 
-	// jobs inserts, lists and deletes jobs. river works on them, once the process has joined.
+	// jobs inserts and lists jobs. river works on them, once the process has joined.
 	jobs, river *river.Client[pgx.Tx]
 	offers      chan *offer
 	endings     chan *ending
@@ -115,6 +117,9 @@ func (s *Queue) open(ctx context.Context, url, name string) error {
 		}
 	}
 	s.tables = newTables(schema, name)
+	if err := s.checkSearchPath(ctx); err != nil {
+		return err
+	}
 	if s.jobs, err = s.newJobsClient(); err != nil {
 		return err
 	}

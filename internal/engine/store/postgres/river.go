@@ -3,7 +3,9 @@ package postgres
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"log/slog"
+	"regexp"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -16,9 +18,7 @@ const (
 	// pollInterval is how soon an idle process sees a new job. River's notifications would not do: they announce
 	// no job whose scheduled time comes, and they need a session.
 	pollInterval = 25 * time.Millisecond
-	// stuckAfter is when River itself hands out a fetched job again. By then its offer has been withdrawn, so that only clears it away.
-	stuckAfter  = time.Minute
-	jobsPerCall = 1000
+	jobsPerCall  = 1000
 )
 
 // pageArgs are a River job's arguments.
@@ -37,7 +37,7 @@ func (s *Queue) newJobsClient() (*river.Client[pgx.Tx], error) {
 		return nil
 	})
 	return river.NewClient(riverpgxv5.New(s.pool), &river.Config{
-		Schema: s.schema, Hooks: []rivertype.Hook{available}, Logger: slog.New(slog.DiscardHandler),
+		Schema: s.riverSchema(), Hooks: []rivertype.Hook{available}, Logger: slog.New(slog.DiscardHandler),
 		// The cooldown spaces the notifications of inserts, to which nobody listens.
 		FetchCooldown: time.Hour, FetchPollInterval: time.Hour,
 	})
@@ -61,6 +61,40 @@ func (s *Queue) fetched(ctx context.Context, condition func(*rivertype.JobRow) b
 		}
 		params = params.After(list.LastCursor)
 	}
+}
+
+// sweep deletes the crawl's finished jobs, and those that are running with no offer left, as a dead worker's are.
+// River's API can't delete a running job.
+func (s *Queue) sweep(ctx context.Context) error {
+	_, err := s.pool.Exec(ctx, s.sql(`DELETE FROM yoink.river_job WHERE id = ANY(ARRAY(
+		SELECT id FROM yoink.river_job WHERE queue = $1 AND (state IN ('completed', 'cancelled', 'discarded')
+			OR state = 'running' AND attempted_at < now() - $2::interval
+			AND NOT EXISTS (SELECT FROM yoink.offers WHERE token = (args->>'token')::bigint))
+		FOR UPDATE SKIP LOCKED))`), s.queue, s.lease)
+	return err
+}
+
+// riverNames matches the schemas that River's client can be given. It finds any other by the search path.
+var riverNames = regexp.MustCompile(`^[a-zA-Z_][a-zA-Z0-9_]*$`)
+
+func (s *Queue) riverSchema() string {
+	if riverNames.MatchString(s.schema) {
+		return s.schema
+	}
+	return ""
+}
+
+// checkSearchPath makes sure that River finds its tables in our schema, and not those of another program.
+func (s *Queue) checkSearchPath(ctx context.Context) error {
+	if s.riverSchema() != "" || s.isDirect {
+		return nil
+	}
+	var isFirst bool
+	if err := s.queryRow(ctx, "SELECT current_schema() IS NOT DISTINCT FROM $1", []any{s.schema}, &isFirst); err != nil || isFirst {
+		return err
+	}
+	return fmt.Errorf("behind a pooler, the schema %s must exist and be the role's default: run ALTER ROLE … SET search_path = %[1]s",
+		pgx.Identifier{s.schema}.Sanitize())
 }
 
 // An offer is a job that River has given to this process, and that is not yet a task.
@@ -100,11 +134,11 @@ func (s *Queue) join(ctx context.Context) error {
 	workers := river.NewWorkers()
 	river.AddWorker(workers, river.WorkFunc(s.work))
 	client, err := river.NewClient(riverpgxv5.New(s.pool), &river.Config{
-		ID: s.name, Schema: s.schema, Workers: workers,
+		ID: s.name, Schema: s.riverSchema(), Workers: workers,
 		Queues:   map[string]river.QueueConfig{s.queue: {MaxWorkers: s.prefetch}},
 		PollOnly: true, FetchPollInterval: pollInterval, FetchCooldown: 2 * time.Millisecond,
-		JobTimeout: stuckAfter, RescueStuckJobsAfter: stuckAfter,
-		CompletedJobRetentionPeriod: time.Second, DiscardedJobRetentionPeriod: time.Second,
+		// River's leader cleans up every queue of the schema, also those of other programs. sweep does that for ours alone.
+		LeaderElectionDisabled: true,
 		// River would report an outage at every poll. retry reports it once.
 		Logger: slog.New(slog.DiscardHandler),
 	})
@@ -120,6 +154,7 @@ func (s *Queue) join(ctx context.Context) error {
 	s.river = client
 	s.background.Go(func() { s.every(s.lease/8, s.heartbeat) })
 	s.background.Go(func() { s.every(s.lease/8, s.rescue) })
+	s.background.Go(func() { s.every(s.lease/8, s.sweep) })
 	s.background.Go(s.commitGroups)
 	return nil
 }

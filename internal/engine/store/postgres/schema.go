@@ -7,14 +7,13 @@ import (
 	"log/slog"
 
 	"github.com/jackc/pgx/v5"
-	"github.com/riverqueue/river"
 	"github.com/riverqueue/river/riverdriver/riverpgxv5"
 	"github.com/riverqueue/river/rivermigrate"
 )
 
 const (
 	// SchemaVersion is the version of our tables, which each crawl keeps in yoink.crawl.
-	SchemaVersion = 2
+	SchemaVersion = 3
 	// schemaLock is "yoin".
 	schemaLock = 0x796f696e
 )
@@ -26,6 +25,8 @@ var (
 	createOffers string
 	//go:embed upgrade2.sql
 	upgradeTo2 string
+	//go:embed upgrade3.sql
+	upgradeTo3 string
 )
 
 // version returns 0 if the crawl has no tables, and refuses ones that are too new.
@@ -84,9 +85,12 @@ func (s *Queue) migrate(ctx context.Context) error {
 	switch {
 	case err != nil:
 	case version == 0:
-		_, err = s.pool.Exec(ctx, s.sql(fmt.Sprintf("%s%s INSERT INTO yoink.crawl (version) VALUES (%d)", createTables, createOffers, SchemaVersion)))
+		_, err = s.pool.Exec(ctx, s.sql(createTables+createOffers+"INSERT INTO yoink.crawl (version) VALUES (2);"+upgradeTo3))
 	case version == 1:
 		err = s.upgrade(ctx)
+	case version == 2:
+		// The crawl's row is locked first, as every change does.
+		_, err = s.pool.Exec(ctx, s.sql("SELECT FROM yoink.crawl FOR UPDATE;"+upgradeTo3))
 	}
 	return err
 }
@@ -101,10 +105,10 @@ func (s *Queue) createSchema(ctx context.Context) error {
 	return err
 }
 
-// upgrade takes format 1 to 2 in one transaction.
+// upgrade brings format 1 up to date in one transaction.
 func (s *Queue) upgrade(ctx context.Context) error {
 	var hosts []string
-	err := s.tryChange(ctx, upgradeTo2+createOffers, func(reads *pgx.Batch) {
+	err := s.tryChange(ctx, upgradeTo2+createOffers+upgradeTo3, func(reads *pgx.Batch) {
 		reads.Queue("SELECT ARRAY(SELECT DISTINCT host FROM yoink.entries WHERE state = 0)").QueryRow(func(row pgx.Row) error { return row.Scan(&hosts) })
 	}, func(_ context.Context, c *change) error {
 		c.touchAll(hosts)
@@ -114,11 +118,8 @@ func (s *Queue) upgrade(ctx context.Context) error {
 		return err
 	}
 	s.log.Info(fmt.Sprintf("the checkpoint has been upgraded to format %d, which older versions can't work on", SchemaVersion))
-	// Nothing fetches the jobs of format 1 any more, so this only frees their space.
-	for {
-		deleted, err := s.jobs.JobDeleteMany(ctx, river.NewJobDeleteManyParams().Queues(river.QueueDefault).Kinds(pageArgs{}.Kind()).First(jobsPerCall))
-		if err != nil || len(deleted.Jobs) < jobsPerCall {
-			return err
-		}
-	}
+	// Nothing fetches the jobs of format 1 any more, so this only frees their space. Other programs may use the same queue.
+	_, err = s.pool.Exec(ctx, s.sql(`DELETE FROM yoink.river_job WHERE queue = 'default' AND kind = 'page'
+		AND args IN (SELECT jsonb_build_object('host', host, 'entry', id) FROM yoink.entries)`))
+	return err
 }

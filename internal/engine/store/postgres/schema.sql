@@ -1,6 +1,6 @@
 -- Requests, records and settings are bytea, since jsonb refuses \u0000 and rewrites what it keeps.
 
--- A named crawl has tables of its own: see tables.go. offers.sql has one more.
+-- A named crawl has tables of its own: see tables.go. offers.sql and upgrade3.sql have more.
 
 -- One row, which every change locks first.
 CREATE TABLE yoink.crawl (
@@ -27,7 +27,7 @@ CREATE TABLE yoink.entries (
   digest   uuid NOT NULL UNIQUE, -- half of the key's SHA-256, since a key can be too long for an index
   depth    integer NOT NULL,
   attempts integer NOT NULL DEFAULT 0,
-  state    smallint NOT NULL,    -- 0 waiting, 1 has an offer, 3 done, 4 past the depth limit
+  state    smallint NOT NULL,    -- 0 waiting, 1 has an offer, 3 done, 4 past the depth limit, 5 skipped
   host     text NOT NULL,
   key      bytea,                -- dropped when done
   request  bytea,                -- dropped when done

@@ -36,9 +36,10 @@ func newTables(schema, name string) tables {
 		t.prefix = name + ":"
 	}
 	var pairs []string
-	for _, table := range []string{"crawl", "dropped", "entries", "hosts", "offers", "records", "tokens", "workers"} {
+	for _, table := range []string{"crawl", "dropped", "entries", "hosts", "notes", "offers", "records", "tokens", "workers"} {
 		pairs = append(pairs, "yoink."+table, pgx.Identifier{schema, t.prefix + table}.Sanitize())
 	}
+	pairs = append(pairs, "yoink.river_job", pgx.Identifier{schema, "river_job"}.Sanitize())
 	t.rename = strings.NewReplacer(pairs...)
 	return t
 }

@@ -38,14 +38,24 @@ func newClaims() claims {
 	return claims{lanes: map[string]*lane{}, inHand: map[int64]bool{}, news: map[string]bool{}, noRoom: map[string]bool{}, shelved: map[string]bool{}, changed: make(store.Signal, 1)}
 }
 
-func (c *claims) noteQueued(host string, depth int) {
+// A place is where an entry stands in its host's order.
+type place struct{ rank, depth int }
+
+// first comes before every entry.
+var first = place{depth: -1}
+
+func (p place) isBefore(task *store.Task) bool {
+	return p.rank < task.Rank || p.rank == task.Rank && p.depth < task.Depth
+}
+
+func (c *claims) noteQueued(host string, at place) {
 	l := c.lanes[host]
 	if l == nil {
 		l = &lane{}
 		c.lanes[host] = l
 	}
 	l.more, c.news[host] = true, true
-	if len(l.ahead) > 0 && depth < l.ahead[len(l.ahead)-1].Depth {
+	if len(l.ahead) > 0 && at.isBefore(l.ahead[len(l.ahead)-1]) {
 		l.ahead = nil
 	}
 }
@@ -139,10 +149,10 @@ func (q *Queue) readAhead(host string, l *lane) error {
 	}
 	most, count := l.inHand+min(mostAheadPerHost, 2+mostAhead/len(q.lanes)), 0
 	// SQLite plans a query anew for each value of a bare parameter in LIMIT.
-	const query = "SELECT id, key, depth, attempts, request FROM entries WHERE state = 0 AND host = ? ORDER BY depth, id LIMIT ? + 0"
+	const query = "SELECT id, key, rank, depth, attempts, request FROM entries WHERE state = 0 AND host = ? ORDER BY rank, depth, id LIMIT ? + 0"
 	err := q.each(query, []any{host, most}, func(rows *sql.Rows) error {
 		task := &store.Task{Entry: store.Entry{Host: host}}
-		err := rows.Scan(&task.ID, &task.Key, &task.Depth, &task.Attempts, &task.Request)
+		err := rows.Scan(&task.ID, &task.Key, &task.Rank, &task.Depth, &task.Attempts, &task.Request)
 		count++
 		if _, taken := q.inHand[task.ID]; !taken {
 			l.ahead = append(l.ahead, task)
@@ -180,7 +190,7 @@ func (q *Queue) Release(_ context.Context, task *store.Task) error {
 	if !q.inHand[task.ID] {
 		return store.ErrStale
 	}
-	q.noteQueued(task.Host, -1)
+	q.noteQueued(task.Host, first)
 	q.putDown(task)
 	return nil
 }

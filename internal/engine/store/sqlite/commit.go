@@ -1,6 +1,7 @@
 package sqlite
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"encoding/binary"
@@ -15,6 +16,7 @@ const (
 	queued = iota
 	done
 	tooDeep
+	skipped
 )
 
 func (q *Queue) Begin(ctx context.Context, job store.Job, start []store.Entry) (err error) {
@@ -28,12 +30,13 @@ func (q *Queue) Begin(ctx context.Context, job store.Job, start []store.Entry) (
 	}
 	q.job = job
 	err = q.change(func() error {
-		if q.empty {
-			if err := q.createSchema(ctx); err != nil {
-				return err
-			}
+		if err := q.migrate(ctx); err != nil {
+			return err
 		}
 		if _, _, err := q.addBatch(store.Batch{Entries: start}, 0); err != nil {
+			return err
+		}
+		if err := q.keepEarlier(job.Earlier); err != nil {
 			return err
 		}
 		return q.putJSON("job", storedJob{job.MaxDepth, job.MaxPages, job.Settings})
@@ -41,11 +44,11 @@ func (q *Queue) Begin(ctx context.Context, job store.Job, start []store.Entry) (
 	if err != nil {
 		return err
 	}
-	q.empty = false
+	q.empty, q.version = false, SchemaVersion
 	return q.each("SELECT DISTINCT host FROM entries WHERE state = 0", nil, func(rows *sql.Rows) error {
 		var host string
 		err := rows.Scan(&host)
-		q.noteQueued(host, 0)
+		q.noteQueued(host, first)
 		return err
 	})
 }
@@ -74,8 +77,19 @@ func (q *Queue) Commit(_ context.Context, task *store.Task, result store.Result)
 	}
 	defer q.putDown(task)
 	return q.change(func() error {
-		var depth int
-		if err := q.scan("SELECT depth FROM entries WHERE id = ?", []any{task.ID}, &depth); err != nil {
+		var depth, rank int
+		if err := q.scan("SELECT depth, rank FROM entries WHERE id = ?", []any{task.ID}, &depth, &rank); err != nil {
+			return err
+		}
+		for name, cookie := range result.Cookies {
+			if err := q.putMeta(cookiePrefix+name, cookie); err != nil {
+				return err
+			}
+		}
+		if result.Skipped {
+			return q.skip(task, result, depth, rank)
+		}
+		if err := cmp.Or(q.dropEarlier(task.Key), q.review(result)); err != nil {
 			return err
 		}
 		fates, children, err := q.addFound(result.Found, depth)
@@ -86,11 +100,6 @@ func (q *Queue) Commit(_ context.Context, task *store.Task, result store.Result)
 			return err
 		}
 		q.counts.Queued--
-		for name, cookie := range result.Cookies {
-			if err := q.putMeta(cookiePrefix+name, cookie); err != nil {
-				return err
-			}
-		}
 		final, err := result.Finish(depth, fates)
 		if err != nil {
 			return err
@@ -137,10 +146,16 @@ func (q *Queue) addBatch(batch store.Batch, depth int) (fates []store.Fate, ids 
 	fresh := 0
 	for _, entry := range batch.Entries {
 		var id int64
-		var known, state int
+		var known, state, rank int
 		fate := store.Duplicate
-		err := q.scan("SELECT id, depth, state FROM entries WHERE key = ?", []any{entry.Key}, &id, &known, &state)
+		err := q.scan("SELECT id, depth, state, rank FROM entries WHERE key = ?", []any{entry.Key}, &id, &known, &state, &rank)
+		if err == nil && entry.Rank < rank && state != done {
+			state, err = q.promote(id, entry, state)
+		}
 		switch isNew := errors.Is(err, sql.ErrNoRows); {
+		case isNew && entry.Rank == store.Unwanted:
+			fates = append(fates, store.Refused)
+			continue
 		case isNew && batch.Limit > 0 && fresh == batch.Limit:
 			fates = append(fates, store.OverLimit)
 			continue
@@ -176,9 +191,10 @@ func (q *Queue) insert(entry store.Entry, depth int) (int64, error) {
 	state := q.stateAt(depth)
 	if state == queued {
 		q.counts.Queued++
-		q.noteQueued(entry.Host, depth)
+		q.noteQueued(entry.Host, place{entry.Rank, depth})
 	}
-	return q.exec("INSERT INTO entries (key, host, depth, state, request) VALUES (?, ?, ?, ?, ?)", entry.Key, entry.Host, depth, state, entry.Request)
+	const insert = "INSERT INTO entries (key, host, depth, state, rank, request) VALUES (?, ?, ?, ?, ?, ?)"
+	return q.exec(insert, entry.Key, entry.Host, depth, state, entry.Rank, entry.Request)
 }
 
 // moveUp gives an entry a smaller depth, and passes that on to all that it leads to, so that no page is fetched twice.
@@ -200,7 +216,7 @@ func (q *Queue) moveUp(id int64, depth int) error {
 				q.counts.Queued++
 			}
 			if state == queued {
-				q.noteQueued(host, depth)
+				q.noteQueued(host, place{depth: depth})
 			}
 			if _, err := q.exec("UPDATE entries SET depth = ?, state = ? WHERE id = ?", depth, state, id); err != nil {
 				return err

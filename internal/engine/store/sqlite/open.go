@@ -21,14 +21,17 @@ import (
 )
 
 const (
-	// SchemaVersion is the version of schema.sql, which a file keeps as its user_version.
-	SchemaVersion = 1
+	// SchemaVersion is the version of the format, which a file keeps as its user_version.
+	SchemaVersion = 2
 	// applicationID is "yoin", and marks a file as ours.
 	applicationID = 0x796f696e
 )
 
 //go:embed schema.sql
 var schema string
+
+//go:embed upgrade2.sql
+var upgradeTo2 string
 
 // A Queue is an open checkpoint file.
 type Queue struct {
@@ -42,10 +45,14 @@ type Queue struct {
 	statements map[string]*sql.Stmt
 	// empty is set for a file in which no crawl has begun.
 	empty bool
+	// version is the format that the file had when it was opened.
+	version int
 	// writing is set by Begin. Until then the file is left as it is.
 	writing bool
-	job     store.Job
-	counts  store.Counts
+	// hasEarlier is set if the file has records of an earlier crawl.
+	hasEarlier bool
+	job        store.Job
+	counts     store.Counts
 	claims
 }
 
@@ -125,7 +132,7 @@ func (q *Queue) inspect(ctx context.Context) error {
 	if err := q.scan("PRAGMA quick_check(1)", nil, &verdict); err != nil || verdict != "ok" {
 		return fmt.Errorf("the checkpoint %s is damaged: %s", q.path, strings.Join(strings.Fields(fmt.Sprint(errors.Join(err, errors.New(verdict)))), " "))
 	}
-	q.empty = false
+	q.empty, q.version = false, version
 	return nil
 }
 
@@ -154,8 +161,16 @@ func (q *Queue) startWriting(ctx context.Context) error {
 	return err
 }
 
-func (q *Queue) createSchema(ctx context.Context) error {
-	_, err := q.conn.ExecContext(ctx, fmt.Sprintf("%s; PRAGMA application_id = %d; PRAGMA user_version = %d", schema, applicationID, SchemaVersion))
+// migrate creates the tables, or brings them up to date.
+func (q *Queue) migrate(ctx context.Context) error {
+	statements := upgradeTo2
+	if q.empty {
+		statements = schema + ";" + upgradeTo2
+	} else if q.version == SchemaVersion {
+		return nil
+	}
+	const marks = "; PRAGMA application_id = %d; PRAGMA user_version = %d"
+	_, err := q.conn.ExecContext(ctx, statements+fmt.Sprintf(marks, applicationID, SchemaVersion))
 	return err
 }
 

@@ -62,12 +62,16 @@ func (q *Queue) readCounts() (store.Counts, error) {
 	return counts, err
 }
 
-func (q *Queue) Has(_ context.Context, key string) (found bool, err error) {
+func (q *Queue) Has(_ context.Context, key string) (bool, error) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	if q.empty {
 		return false, nil
 	}
+	return q.has(key)
+}
+
+func (q *Queue) has(key string) (found bool, err error) {
 	err = q.scan("SELECT EXISTS (SELECT 1 FROM entries WHERE key = ?)", []any{key}, &found)
 	return found, err
 }

@@ -24,7 +24,7 @@ func (q *Queue) Requeue(_ context.Context, redos []store.Redo) error {
 			var host string
 			if err := q.scan(requeue, []any{redo.Key, redo.Host, redo.Depth, redo.Request}, &host); err == nil {
 				q.counts.Queued++
-				q.noteQueued(host, -1)
+				q.noteQueued(host, first)
 			} else if !errors.Is(err, sql.ErrNoRows) {
 				return err
 			}

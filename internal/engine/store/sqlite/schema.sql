@@ -1,3 +1,5 @@
+-- Format 1, which upgrade2.sql builds on.
+
 -- The job, the counts and the cookies, each as JSON.
 CREATE TABLE meta (
   name  TEXT PRIMARY KEY,
@@ -9,7 +11,7 @@ CREATE TABLE entries (
   key      TEXT NOT NULL UNIQUE,
   host     TEXT NOT NULL,
   depth    INTEGER NOT NULL,
-  state    INTEGER NOT NULL, -- 0 queued, 1 done, 2 past the depth limit
+  state    INTEGER NOT NULL, -- 0 queued, 1 done, 2 past the depth limit, 3 skipped
   attempts INTEGER NOT NULL DEFAULT 0,
   request  BLOB,             -- dropped when done
   children BLOB              -- the ids of the entries that it links to, as varints

@@ -20,7 +20,7 @@ func Run(t *testing.T, shared bool, create func(*testing.T) Opener) {
 	cases := map[string]func(Opener){
 		"empty": empty, "fates": fates, "odd bytes": oddBytes, "max pages and resume": maxPages, "retry and release": retryAndRelease,
 		"failed finish": failedFinish, "counts": counts, "busy host": busyHost, "starving": starving,
-		"shelve": shelve, "requeue": requeue,
+		"shelve": shelve, "requeue": requeue, "ranks": ranks, "skips": skips, "notes": notes,
 	}
 	if shared {
 		cases["pause"], cases["interval"] = pause, interval

@@ -4,8 +4,8 @@ declare const config: {
   channel: string;
   images: boolean;
   explore: boolean;
-  /** Items to put in each origin's local storage. */
-  localStorage: Record<string, Record<string, string>>;
+  /** Whether to report what shortcuts are judged by. */
+  evidence: boolean;
 };
 
 /** The functions that Go calls in the agent's world. */

@@ -27,7 +27,7 @@
  * Returns what the plan selects in doc, in Playwright's order.
  * @param {SelectPlan} plan
  * @param {Document} doc
- * @param {(element: Element) => ShadowRoot|null} shadowOf
+ * @param {((element: Element) => ShadowRoot|null)|null} shadowOf null if the document is known to have no shadow root
  * @param {number[]} [parents] gets the number of each result's parent, for a plan that has parents
  * @returns {(Node|string)[]}
  */
@@ -35,7 +35,7 @@ function selectNodes(plan, doc, shadowOf, parents = []) {
   selectOwnerTexts.clear();
   /** @type {Map<Node, ShadowRoot>|undefined} */
   let found;
-  const shadows = () => (found ??= selectFindShadows(doc, shadowOf));
+  const shadows = () => (found ??= shadowOf ? selectFindShadows(doc, shadowOf) : new Map());
   return selectPlan({ doc, shadows, texts: new Map(), memos: new Map() }, plan, parents);
 }
 

@@ -19,6 +19,12 @@ const selectDOM = {
   first: selectGetter(Node.prototype, 'firstChild'),
   /** @type {(node: Node) => Node|null} */
   next: selectGetter(Node.prototype, 'nextSibling'),
+  /** @type {(node: Node) => Node|null} */
+  last: selectGetter(Node.prototype, 'lastChild'),
+  /** @type {(node: Node) => Node|null} */
+  previous: selectGetter(Node.prototype, 'previousSibling'),
+  /** @type {(element: Element) => string} */
+  text: selectGetter(Node.prototype, 'textContent'),
   /** @type {(element: Element) => Element|null} */
   nextElement: selectGetter(Element.prototype, 'nextElementSibling'),
   /** @type {(element: Element) => Element|null} */

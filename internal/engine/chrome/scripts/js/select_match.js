@@ -7,10 +7,10 @@
 const selectOwnerTexts = new Map();
 
 /**
- * Returns [value, attribute name, text, rel], or null for an element that lacks the attribute.
+ * Returns [value, attribute name, text, rel, cues], or null for an element that lacks the attribute. Only an attribute has cues.
  * @param {Node|string} node A result of selectNodes.
  * @param {string} attribute With '', an element's value is its text.
- * @returns {[string, string, string, string]|null}
+ * @returns {string[]|null}
  */
 function matchOf(node, attribute) {
   if (typeof node === 'string') return [node, '', '', ''];
@@ -21,7 +21,7 @@ function matchOf(node, attribute) {
   }
   if (!selectIsElement(node)) {
     const { value, name, ownerElement: owner } = /** @type {Attr} */ (node);
-    return [value, name, owner ? selectLinkText(owner) : '', owner ? selectRel(owner) : ''];
+    return owner ? selectLinkRow(owner, value, name) : [value, name, '', ''];
   }
   if (attribute === '') {
     const text = selectLinkText(node);
@@ -35,7 +35,36 @@ function matchOf(node, attribute) {
     name = 'xlink:href';
     value = node.getAttributeNS('http://www.w3.org/1999/xlink', 'href') ?? node.getAttribute(name);
   }
-  return value === null ? null : [value, name, selectLinkText(node), selectRel(node)];
+  return value === null ? null : selectLinkRow(node, value, name);
+}
+
+/**
+ * @param {Element} element
+ * @param {string} value
+ * @param {string} name
+ */
+function selectLinkRow(element, value, name) {
+  const text = selectLinkText(element);
+  return [value, name, text, selectRel(element), selectCues(element, text)];
+}
+
+/**
+ * Returns the attributes that say what a click does, as cuesOf does in selectors/cues.go.
+ * @param {Element} element
+ * @param {string} text
+ */
+function selectCues(element, text) {
+  const isIcon = !/\p{L}/u.test(text);
+  const inner = isIcon ? Array.prototype.slice.call(Element.prototype.getElementsByTagName.call(element, '*'), 0, 4) : [];
+  let cues = '';
+  for (const part of [element, ...inner]) {
+    for (const name of Element.prototype.getAttributeNames.call(part)) {
+      if (!/^(title|aria-label|alt|onclick|class)$|confirm|method$|hx-/.test(name)) continue;
+      const value = Element.prototype.getAttribute.call(part, name) ?? '';
+      if (name !== 'class' || isIcon || value.includes('confirm')) cues += `${name}=${value.replaceAll('\n', ' ')}\n`;
+    }
+  }
+  return cues;
 }
 
 /** @param {Element} element */
@@ -48,8 +77,9 @@ function selectRel(element) {
  * @param {Element} element
  */
 function selectLinkText(element) {
-  let text = '';
-  const pending = selectShownNodes(element).reverse();
+  const isPlain = selectDOM.name(element) !== 'slot' && !Element.prototype.querySelector.call(element, 'script, style, slot');
+  let text = isPlain ? selectDOM.text(element) : '';
+  const pending = isPlain ? [] : selectShownNodes(element).reverse();
   for (let node; (node = pending.pop()); ) {
     if (selectIsText(node)) text += node.data;
     else if (selectIsElement(node) && !['script', 'style'].includes(selectDOM.name(node))) {

@@ -49,6 +49,8 @@ agent.move = (url, mover) => {
   freshAccount();
   ledger.flags.clear();
   ledger.inputs.clear();
+  ledger.shapes.clear();
+  view.hasMoved = true;
   view.titleWritten = false;
   MOVERS[mover](url);
 };
@@ -74,6 +76,7 @@ agent.moved = () => {
     redrew,
     retitled: view.titleWritten || document.title !== beforeMove.title,
     inputs: [...ledger.inputs],
+    shapes: [...ledger.shapes],
     links: addressesOf(deepAll("a[href], iframe[src]")),
     keptLinks: addressesOf(survivors),
     survivors: [...new Set(survivors.map(placeOf))],

@@ -6,7 +6,6 @@ const INLINE_ELEMENTS = new Set(
 );
 
 const SURROUNDING_ELEMENTS = new Set(["nav", "header", "footer", "aside", "dialog"]);
-const WORDLESS_ELEMENTS = new Set("audio button canvas embed form iframe input object select svg table textarea video".split(" "));
 const SURROUNDING_ROLES = new Set(["navigation", "banner", "contentinfo", "complementary", "dialog", "alertdialog"]);
 
 /**
@@ -19,12 +18,35 @@ function attributeOf(element, name) {
 }
 
 /**
- * Knows what stands around a page's own text. An announcer is where a router repeats the title after a move.
+ * Knows what stands around a page's own text.
  * @param {Element} element
  */
 function isSurrounding(element) {
   if (SURROUNDING_ELEMENTS.has(element.localName) || SURROUNDING_ROLES.has(attributeOf(element, "role"))) return true;
+  return isAnnouncer(element);
+}
+
+/**
+ * An announcer is where a router repeats the title after a move.
+ * @param {Element} element
+ */
+function isAnnouncer(element) {
   return attributeOf(element, "id").includes("-announcer") || attributeOf(element, "class").includes("-announcer");
+}
+
+const MAY_SURROUND = `${[...SURROUNDING_ELEMENTS]}, [role], [id*="-announcer"], [class*="-announcer"]`;
+
+/** Matches each element at which the text is more than that of its children, run together. */
+const BREAKS_TEXT = `:not(${[...INLINE_ELEMENTS]}), ${MAY_SURROUND}`;
+
+/** Returns the elements that have such an element in them. The text of any other is one call away. */
+function holdersOfBreaks() {
+  /** @type {Set<Node>} */
+  const holders = new Set();
+  for (const element of selectQueryTree(document, BREAKS_TEXT)) {
+    for (let above = selectDOM.parent(element); above && !holders.has(above); above = selectDOM.parent(above)) holders.add(above);
+  }
+  return holders;
 }
 
 /** Walks the tree as it is drawn. innerText would cost a layout, and plain HTML could not match it. */
@@ -33,26 +55,31 @@ function visibleTexts() {
   let main = "";
   /** The height of the stack below the surrounding element that is being read, or -1. */
   let surroundedAt = -1;
-  /** @type {(Node | null)[]} */
+  const holders = mayHaveShadows() ? null : holdersOfBreaks();
+  const surroundings = holders && new Set(selectQueryTree(document, MAY_SURROUND).filter(isSurrounding));
+  /** @type {(Node | string | null)[]} */
   const stack = [document.documentElement];
   while (stack.length) {
     if (stack.length <= surroundedAt) surroundedAt = -1;
     const node = stack.pop();
-    if (!node || node instanceof Text) {
-      const part = node ? node.data : " ";
+    if (!node || typeof node === "string" || node instanceof Text) {
+      const part = node instanceof Text ? node.data : (node ?? " ");
       text += part;
       if (surroundedAt < 0) main += part;
-    } else if (node instanceof Element && !UNREAD_ELEMENTS.has(node.localName)) {
-      if (!INLINE_ELEMENTS.has(node.localName)) {
-        text += " ";
-        if (surroundedAt < 0) main += " ";
-        stack.push(null);
-      }
-      if (surroundedAt < 0 && isSurrounding(node)) surroundedAt = stack.length;
-      const slotted = node instanceof HTMLSlotElement ? node.assignedNodes() : [];
-      if (slotted.length) stack.push(...slotted.reverse());
-      else for (let child = (shadowOf(node) ?? node).lastChild; child; child = child.previousSibling) stack.push(child);
+      continue;
     }
+    const name = node instanceof Element ? selectDOM.name(node) : "";
+    if (!(node instanceof Element) || UNREAD_ELEMENTS.has(name) || (view.hasMoved && isAnnouncer(node))) continue;
+    if (!INLINE_ELEMENTS.has(name)) {
+      text += " ";
+      if (surroundedAt < 0) main += " ";
+      stack.push(null);
+    }
+    if (surroundedAt < 0 && (surroundings?.has(node) ?? isSurrounding(node))) surroundedAt = stack.length;
+    const slotted = name === "slot" && node instanceof HTMLSlotElement ? node.assignedNodes() : [];
+    if (holders && !holders.has(node)) stack.push(selectDOM.text(node));
+    else if (slotted.length) stack.push(...slotted.reverse());
+    else for (let child = selectDOM.last((holders ? null : shadowOf(node)) ?? node); child; child = selectDOM.previous(child)) stack.push(child);
   }
   return { text: text.replace(/\s+/g, " ").trim(), main: main.replace(/\s+/g, " ").trim() };
 }
@@ -72,40 +99,9 @@ agent.content = () => ({
   ]),
 });
 
+agent.encoding = () => document.characterSet;
+
 agent.mainText = () => ({ url: location.href, main: visibleTexts().main });
-
-/** The address that the tab had when each script and stylesheet was first seen. An app keeps them when it moves on. @type {WeakMap<Element, string>} */
-const firstSeenAt = new WeakMap();
-
-agent.references = () => {
-  /** @type {Record<"anchors" | "links" | "code" | "leftovers" | "outline", string[]>} */
-  const found = { anchors: [], links: [], code: [], leftovers: [], outline: [] };
-  /** @type {string[][]} */
-  const images = [];
-  const here = location.href;
-  for (const root of allRoots()) {
-    for (const element of root.querySelectorAll("*")) {
-      const name = element instanceof HTMLFormElement ? "form" : element.localName;
-      const id = attributeOf(element, "id");
-      if (id) found.anchors.push(id);
-      if (name === "a") {
-        if (attributeOf(element, "name")) found.anchors.push(attributeOf(element, "name"));
-        if (window !== top) found.links.push(attributeOf(element, "href"));
-      } else if (name === "img" || name === "source") {
-        for (const attribute of name === "img" ? ["src", "srcset", "data-src", "data-srcset"] : ["srcset", "data-srcset"]) {
-          if (attributeOf(element, attribute)) images.push([attribute, attributeOf(element, attribute)]);
-        }
-      } else if (name === "script" || name === "link") {
-        const address = name === "script" ? attributeOf(element, "src") : /(^|\s)stylesheet(\s|$)/i.test(attributeOf(element, "rel")) && attributeOf(element, "href");
-        if (!firstSeenAt.has(element)) firstSeenAt.set(element, here);
-        if (address) (firstSeenAt.get(element) === here ? found.code : found.leftovers).push(address);
-      } else if (WORDLESS_ELEMENTS.has(name)) {
-        found.outline.push(name === "input" ? "input:" + attributeOf(element, "type").toLowerCase() : name);
-      }
-    }
-  }
-  return { ...found, images, url: here, base: document.baseURI, encoding: document.characterSet };
-};
 
 /** Shadow roots come out as declarative shadow DOM. */
 agent.html = () => {
@@ -127,11 +123,14 @@ let handedOver = { selection: 0, values: new Set() };
  * @param {string} attribute
  * @param {number} selection if it is not 0, values given earlier under this number are left out
  * @param {number} most the limit on matches; with more, only their count is returned
+ * @param {boolean} withItems whether to say which item of a list holds each match
  */
-agent.matches = (plan, attribute, selection, most) => {
+agent.matches = (plan, attribute, selection, most, withItems) => {
   /** @type {number[]} */
   let parents = [];
-  const read = selectNodes(plan, document, shadowOf, parents).map((node) => matchOf(node, attribute));
+  const nodes = selectNodes(plan, document, mayHaveShadows() ? shadowOf : null, parents);
+  const read = nodes.map((node) => matchOf(node, attribute));
+  const items = withItems ? itemKeys(nodes.filter((_, i) => read[i] !== null)) : [];
   let rows = read.filter((row) => row !== null);
   const count = rows.length;
   if (selection) {
@@ -141,14 +140,13 @@ agent.matches = (plan, attribute, selection, most) => {
   }
   const given = new Set(parents.length > 0 ? rows : []);
   parents = parents.filter((_, i) => read[i] && given.has(read[i]));
-  return { base: document.baseURI, encoding: document.characterSet, count, ...(count > most ? {} : { rows, parents }) };
+  return { base: document.baseURI, encoding: document.characterSet, count, ...(count > most ? {} : { rows, parents, items }) };
 };
 
 /** @param {any} plan */
 agent.has = (plan) => selectNodes(plan, document, shadowOf).some((node) => node !== "");
 
-/** Leaves the tab as the next page would find a new one. */
+/** A window's name would outlast its page. */
 agent.forget = () => {
-  sessionStorage.clear();
   window.name = "";
 };

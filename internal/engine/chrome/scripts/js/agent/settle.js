@@ -10,6 +10,7 @@
  * @property {number} maxWait in milliseconds
  * @property {number} refresh the longest delay of a meta refresh to sit out, in seconds
  * @property {boolean} [undrawn] the tab draws no frames, so return as soon as one is needed
+ * @property {boolean} [declaresNoShadows] the source is known, and no frame has been there to lend its classes
  * @property {boolean} forceLoad fire the load event that a stalled request is holding back
  */
 
@@ -170,6 +171,7 @@ agent.settle = async (order, readings) => {
     loadForced = true;
     dispatchEvent(new Event("load"));
   }
+  view.declaresNoShadows = !!order.declaresNoShadows;
   if (order.runEarly) runNextEarly(order.keys);
   hasWaited = false;
   const idle = await drained(order);

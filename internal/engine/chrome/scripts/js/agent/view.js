@@ -9,6 +9,10 @@ const view = {
   linkHash: 0,
   titleWritten: false,
   hasShadows: false,
+  /** Go has seen the source, which declares no shadow root. */
+  declaresNoShadows: false,
+  /** The app has been moved to another route. */
+  hasMoved: false,
   /** The document has changed since the last sweep. */
   unswept: true,
   /** The document has changed since the last frame that the agent waited for. */
@@ -62,7 +66,7 @@ const watcher = new MutationObserver((records) => {
   // Animations change styles, and clocks change text, for ever.
   if (records.every((record) => record.attributeName === "style" || (ledger.ticking && onlyText(record)))) return;
   disarmSpeculation();
-  view.titleWritten ||= records.some(writesTitle);
+  view.titleWritten ||= view.hasMoved && records.some(writesTitle);
   view.changes++;
   view.unswept = view.undrawn = true;
   stir();
@@ -79,11 +83,16 @@ watch(document);
 // A new address is a change too, though nothing else may show it.
 window.navigation?.addEventListener("currententrychange", () => view.changes++);
 
+/** Looking for shadow roots means touching every element, which on a long page costs as much as parsing it. */
+function mayHaveShadows() {
+  return view.hasShadows || !view.declaresNoShadows;
+}
+
 /** Returns the document and every shadow root in it. */
 function allRoots() {
   /** @type {(Document | ShadowRoot)[]} */
   const roots = [document];
-  for (const root of roots) {
+  for (const root of mayHaveShadows() ? roots : []) {
     for (const element of root.querySelectorAll("*")) {
       const shadow = shadowOf(element);
       if (shadow) roots.push(shadow);

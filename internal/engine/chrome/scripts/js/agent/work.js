@@ -39,12 +39,20 @@ const ledger = {
   repeats: new Map(),
   /** Where the page's intersection and resize observers were set up. @type {Set<string>} */
   observers: new Set(),
+  /** Where its intervals were set. @type {Set<string>} */
+  intervals: new Set(),
   /** @type {Set<string>} */
   flags: new Set(),
+  /** Where the page's scripts have scrolled to. @type {Set<string>} */
+  scrolls: new Set(),
   /** The addresses whose answers the page has read, and those that it has sent something to. @type {Set<string>} */
   inputs: new Set(),
   /** @type {Set<string>} */
   posted: new Set(),
+  /** The selectors that the page's scripts have looked up. @type {Set<string>} */
+  lookups: new Set(),
+  /** Hashes of the shapes of the data that they have read. @type {Set<string>} */
+  shapes: new Set(),
   /** Addresses that the page tried to go to while it was explored. @type {string[]} */
   attempts: [],
   /** Counts everything that happens, so that the wait can tell when nothing does. */
@@ -112,6 +120,7 @@ function beginWork(id, kind, detail) {
   if (TRACED_KINDS.includes(kind)) {
     work.key = callKey(detail);
     work.period = parseFloat(detail) || 0;
+    if (kind === "interval") ledger.intervals.add(work.key);
     if (kind === "timer" && work.key) work.key = keyOfPostponed(work) ?? work.key;
   } else if (detail) {
     work.url = URL.parse(detail, document.baseURI)?.href ?? detail;
@@ -187,7 +196,10 @@ performance.addEventListener(config.channel, (event) => {
     case "tick": noteTick(id); break;
     case "fire": ledger.firedAt = performance.now(); ledger.firing = true; return;
     case "flag": ledger.flags.add(id); return;
+    case "scroll": if (ledger.scrolls.size < MOST_INPUTS) ledger.scrolls.add(detail); return;
     case "input": noteInput(detail); return;
+    case "lookup": ledger.lookups.add(detail); return;
+    case "shape": if (ledger.shapes.size < MOST_INPUTS) ledger.shapes.add(`${hashOf(detail)}`); return;
     case "post": if (ledger.posted.size < MOST_INPUTS) ledger.posted.add(URL.parse(detail, document.baseURI)?.href ?? ""); return;
     case "attempt": ledger.attempts.push(URL.parse(detail, document.baseURI)?.href ?? detail); break;
     case "observe": ledger.observers.add(callKey(detail)); view.undrawn = true; break;
@@ -208,5 +220,5 @@ function workOutcomes() {
   for (const work of ledger.pending.values()) {
     if (work.key && work.kind !== "open" && !ledger.ended.has(work.key)) fruitless.push(work.key);
   }
-  return { useful, fruitless, inputs: [...ledger.inputs] };
+  return { useful, fruitless, inputs: [...ledger.inputs], lookups: [...ledger.lookups], watchers: [...ledger.observers, ...ledger.intervals] };
 }

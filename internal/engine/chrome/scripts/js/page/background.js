@@ -100,6 +100,9 @@ function hookFrameWork() {
     wrap(observer.prototype, "observe", (native, self, args) => {
       if (watchesToPrefetch(self, args[0])) return;
       tell("observe", "", "", callSite(0));
+      if (observer === IntersectionObserver && args[0] instanceof Element) {
+        apply(nativeDispatch, args[0], [new NativeCustomEvent(config.channel + "watched", { composed: true })]);
+      }
       return apply(native, self, args);
     });
   }

@@ -1,4 +1,4 @@
-// What the page does to its document and window: shadow roots, images, storage, errors and popups.
+// What the page does to its document and window: shadow roots, images, storage and popups.
 
 /** Makes closed roots open to the agent, while the page still sees them as closed. */
 function hookShadowRoots() {
@@ -17,6 +17,12 @@ function hookShadowRoots() {
     tell("shadow");
     return root;
   });
+  // These parse HTML in which roots may be declared.
+  /** @type {Wrapper} */
+  const parsing = (native, self, args) => (tell("shadow"), apply(native, self, args));
+  for (const name of ["setHTML", "setHTMLUnsafe"]) wrap(Element.prototype, name, parsing);
+  for (const name of ["parseHTML", "parseHTMLUnsafe"]) wrap(Document, name, parsing);
+  for (const name of ["write", "writeln"]) wrap(Document.prototype, name, parsing);
   wrapAccessor(Element.prototype, "shadowRoot", "get", (native, self, args) => {
     const root = apply(native, self, args);
     return root && closed.get(root) ? null : root;
@@ -42,30 +48,13 @@ function hookImages() {
 }
 
 function hookStorage() {
-  const items = config.localStorage[location.origin];
-  try {
-    for (const name in items) if (localStorage.getItem(name) === null) localStorage.setItem(name, items[name]);
-  } catch {
-    // A sandboxed frame has no storage.
-  }
   /** @type {(flag: string) => Wrapper} */
   const flagging = (flag) => (native, self, args) => (tell("flag", flag), apply(native, self, args));
   wrapAccessor(Document.prototype, "cookie", "set", flagging("cookies"));
   wrapAccessor(window, "cookieStore", "get", flagging("cookies"));
-  wrapAccessor(window, "sessionStorage", "get", flagging("tabStorage"));
-  wrapAccessor(window, "name", "set", flagging("tabStorage"));
+  wrapAccessor(window, "name", "set", flagging("named"));
 }
 
-function hookErrors() {
-  const threw = () => tell("flag", "threw");
-  listen(window, "error", threw);
-  listen(window, "unhandledrejection", threw);
-  // Frameworks catch what a view throws, and log it.
-  wrap(console, "error", (native, self, args) => {
-    for (let i = 0; i < args.length; i++) if (args[i] instanceof NativeError) threw();
-    return apply(native, self, args);
-  });
-}
 
 /** The tab may be minimized to save drawing it, and a page that knew would put its work off. */
 function hookVisibility() {

@@ -12,11 +12,6 @@ function hookRequests() {
   for (const name of ["json", "text", "arrayBuffer", "blob", "bytes", "formData"]) {
     wrap(Response.prototype, name, (native, self, args) => during(apply(native, self, args), "body", self.url));
   }
-  wrapAccessor(Response.prototype, "body", "get", (native, self, args) => (tell("input", "", "", self.url), apply(native, self, args)));
-  for (const name of ["response", "responseText", "responseXML"]) {
-    wrapAccessor(XMLHttpRequest.prototype, name, "get", (native, self, args) => (tell("input", "", "", self.responseURL), apply(native, self, args)));
-  }
-
   /** @type {Wrapper} */
   const streaming = (native, self, args) => during(apply(native, self, args), "stream");
   wrap(ReadableStreamDefaultReader.prototype, "read", streaming);

@@ -12,9 +12,10 @@ if (apply(nativeDispatch, bus, [new NativeCustomEvent(config.channel + "hooked",
   hookServiceWorkers();
   hookShadowRoots();
   hookStorage();
-  hookErrors();
   hookVisibility();
   hookPopups();
+  if (location.hash) hookScrolling();
   if (!config.images) hookImages();
+  if (config.evidence) hookEvidence();
   if (config.explore) hookClicks();
 }

@@ -95,4 +95,4 @@ agent.clicked = () => {
   overlayRestorers = [];
 };
 
-agent.look = () => ({ hash: lookOfPage(), length: visibleText().length });
+agent.look = () => ({ hash: lookOfPage(), length: visibleText().length, pictures: hashOf([...document.images].map(({ src }) => src).join()) });

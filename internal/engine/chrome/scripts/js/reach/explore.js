@@ -15,6 +15,10 @@ const LONGEST_CONTROL_LABEL = 60;
 /** The elements that must get no click, also by way of one that holds them. @type {Set<EventTarget>} */
 let destructive = new Set();
 
+/** Matches the label of a control that acts, by the rule for links. */
+let command = /$^/;
+const ASKS_FIRST = /^(onclick=.*confirm\w*\s*\(|[^=]*confirm[^=]*=|[^=]*method=(post|put|patch|delete)$|[^=]*hx-(post|put|patch|delete)=)/im;
+
 /**
  * @param {Element} element
  * @param {boolean} holdsControls then the text and icons inside it speak of those, and not of it
@@ -22,6 +26,8 @@ let destructive = new Set();
 function readsAsDestructive(element, holdsControls) {
   const parts = holdsControls ? [element] : [element, ...element.querySelectorAll("i, svg, img, use")];
   const label = holdsControls ? "" : labelOf(element);
+  if (label.length <= LONGEST_CONTROL_LABEL && command.test(label)) return true;
+  if (!holdsControls && ASKS_FIRST.test(selectCues(element, label))) return true;
   const words = [label.length <= LONGEST_CONTROL_LABEL ? label : "", ...parts.flatMap((part) => TELLING_ATTRIBUTES.map((name) => part.getAttribute(name)))].join(" ");
   return DESTRUCTIVE.test(words) || DESTRUCTIVE.test(words.replace(/([a-z])([A-Z])/g, "$1 $2"));
 }
@@ -81,8 +87,12 @@ function guard() {
   }, true);
 }
 
-/** Returns the names of the elements worth a click. */
-agent.candidates = () => {
+/**
+ * Returns the names of the elements worth a click.
+ * @param {string} commandPattern
+ */
+agent.candidates = (commandPattern) => {
+  command = new RegExp(commandPattern, "iu");
   if (!guarded) guard();
   sweep();
   const clickable = deepAll("*").filter(looksClickable);
