@@ -2,6 +2,7 @@ package crawl
 
 import (
 	"context"
+	"strings"
 
 	"github.com/yoink-browser/yoink/internal/feature/archive"
 )
@@ -44,17 +45,20 @@ func (c *Crawler) openArchive(ctx context.Context, resumes, isWorker bool) (err 
 	return nil
 }
 
-// passwords returns what the steps type. The first of several is taken for the user's name, which pages show.
+// passwords returns what the steps type. The first of several is taken for the user's name, which pages show,
+// unless its field is named as a password's.
 func (l *Login) passwords() (typed []string) {
 	if l == nil {
 		return nil
 	}
+	startsWithPassword := false
 	for _, step := range l.Steps {
 		if step.Fill != "" {
+			startsWithPassword = startsWithPassword || len(typed) == 0 && strings.Contains(strings.ToLower(step.Fill), "pass")
 			typed = append(typed, step.With)
 		}
 	}
-	if len(typed) > 1 {
+	if len(typed) > 1 && !startsWithPassword {
 		return typed[1:]
 	}
 	return typed

@@ -53,6 +53,32 @@ func TestAStepThatHasSentSomethingIsNotDoneAgainAfterAStop(t *testing.T) {
 	equal(t, "orders", len(site.Hits("/order")), 1)
 }
 
+func TestAStepThatHasSentSomethingIsNotDoneAgainAfterAKill(t *testing.T) {
+	t.Parallel()
+	site := New(t, Pages{"/": App("<button>Send</button>", `onclick = () => fetch("/order", {method: "POST"})`)})
+	opts := clicking("button")
+	opts.Checkpoint, opts.Resume = filepath.Join(t.TempDir(), "job.db"), true
+	running, killed := opts.Checkpoint, filepath.Join(t.TempDir(), "job.db")
+	// The files as they are when the order arrives are what a kill would leave.
+	site.Add(Pages{"/order": By(func(*http.Request) any {
+		for _, ending := range []string{"", "-wal"} {
+			content, _ := os.ReadFile(running + ending)
+			_ = os.WriteFile(killed+ending, content, 0o600)
+		}
+		return "thanks"
+	})})
+	equal(t, "error", crawlSite(t, site, opts).pages["/"].Error, "")
+	site.Add(Pages{"/order": "thanks"})
+	opts.Checkpoint = killed
+	for range 2 {
+		crawlSite(t, site, opts).wantError(t, "/", "not tried again")
+	}
+	equal(t, "orders", len(site.Hits("/order")), 1)
+	opts.RetryFailed = true
+	equal(t, "error after RetryFailed", crawlSite(t, site, opts).pages["/"].Error, "")
+	equal(t, "orders after RetryFailed", len(site.Hits("/order")), 2)
+}
+
 func TestARequestThatHasNeverWorkedRepeatsOnePage(t *testing.T) {
 	t.Parallel()
 	paths := Numbered("/p/", 12)
@@ -120,7 +146,7 @@ func TestRefererIsWhatABrowserSends(t *testing.T) {
 		other := NewOther(t, Pages{"*": "other"})
 		site := New(t, Pages{
 			"/": Links("/quiet", "/file.pdf", "/away", other.URL+"/direct") + `<a href=/private rel=noreferrer>a</a><script src=/away.js></script>` +
-				`<script src=/own.js></script>`,
+				`<script src=/own.js></script><a href=/own-policy referrerpolicy=no-referrer>b</a>`,
 			"/quiet": `<meta name=referrer content=no-referrer>` + Links("/after"), "/file.pdf": Reply(200, "%PDF", "Content-Type", "application/pdf"),
 			"/away": Redirect(other.URL + "/redirected"), "/away.js": Redirect(other.URL + "/a.js"), "/own.js": Script(""), "*": "fine",
 		})
@@ -129,7 +155,7 @@ func TestRefererIsWhatABrowserSends(t *testing.T) {
 		crawlSite(t, site, crawl.Options{
 			StartURLs: []string{start}, Strategy: "all", IgnoreRobots: true, Download: []string{"*.pdf"}, DownloadDir: t.TempDir(), Load: mode,
 		})
-		want := map[string]string{"/?invite=secret": "", "/quiet": start, "/file.pdf": start, "/private": "", "/after": ""}
+		want := map[string]string{"/?invite=secret": "", "/quiet": start, "/file.pdf": start, "/private": "", "/own-policy": "", "/after": ""}
 		if mode.Render != load.Never {
 			want["/own.js"] = start
 		}

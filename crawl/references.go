@@ -2,11 +2,13 @@ package crawl
 
 import (
 	"context"
+	"maps"
 	"net/http"
 	"slices"
 	"strings"
 
 	"github.com/yoink-browser/yoink/extract"
+	"github.com/yoink-browser/yoink/internal/engine/fetch"
 	"github.com/yoink-browser/yoink/internal/web/weburl"
 )
 
@@ -16,8 +18,9 @@ type References struct {
 	Links []string `json:"links"`
 	// Actions has the links that are not to be asked for, since that may change something. They are not in Links.
 	Actions []string `json:"actions"`
-	// ReferrerPolicy is the page's, for AskOptions.
-	ReferrerPolicy string `json:"referrer_policy,omitempty"`
+	// ReferrerPolicy is the page's, for AskOptions. ReferrerPolicies has that of each link or file whose element asks for another.
+	ReferrerPolicy   string            `json:"referrer_policy,omitempty"`
+	ReferrerPolicies map[string]string `json:"referrer_policies,omitempty"`
 	// OtherSchemes has the selected links that are not http or https.
 	OtherSchemes []string `json:"other_schemes,omitempty"`
 	// Images has every candidate of a srcset, those that wait in data-src or data-srcset, icons, posters, and the files that
@@ -46,7 +49,8 @@ func (p *Page) References(ctx context.Context) (References, error) {
 	all := References{Images: found.Images, Code: found.Code, Anchors: found.Anchors, MainText: read.Main, Outline: found.Outline}
 	all.ReferrerPolicy, all.Media, all.Scrolls = p.visit.OwnReferrerPolicy, found.Media, found.Scrolls
 	all.Frames = slices.DeleteFunc(found.Frames, func(url string) bool { return p.visit.Scope.Acts(&extract.Request{URL: url, Source: p.URL()}) })
-	all.OtherSchemes = p.visit.DroppedFor(extract.ReasonScheme)
+	all.OtherSchemes, all.ReferrerPolicies = p.visit.DroppedFor(extract.ReasonScheme), map[string]string{}
+	maps.Copy(all.ReferrerPolicies, found.ReferrerPolicies)
 	left := map[string]bool{}
 	for _, url := range found.Foreign {
 		left[url] = true
@@ -57,6 +61,9 @@ func (p *Page) References(ctx context.Context) (References, error) {
 		isGet := link.Method == "" || strings.EqualFold(link.Method, http.MethodGet)
 		if err != nil || !isGet || !weburl.IsHTTP(url) {
 			left[url] = true
+		}
+		if policy := fetch.LinkPolicy(link.Rel, link.Cues, all.ReferrerPolicy); policy != all.ReferrerPolicy {
+			all.ReferrerPolicies[url] = policy
 		}
 		resolved := *link
 		resolved.URL = url

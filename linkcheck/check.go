@@ -31,7 +31,8 @@ type Options struct {
 type Checker struct {
 	options Options
 	crawler *crawl.Crawler
-	// pages has each crawled page by its key, targets each URL that was pointed to, and asked the keys of those that were asked for.
+	// pages has each crawled page by its key, targets each URL that was pointed to, with the referrer policy and the page
+	// of its first link, and asked the keys of those that were asked for.
 	pages, targets, asked *diskmap.Map
 	// recent spares the disk the links that are on every page.
 	recent   *lru.Cache[string, struct{}]

@@ -113,3 +113,23 @@ func TestAStoppedCheckStillReports(t *testing.T) {
 		}
 	}
 }
+
+func TestEachLinkAndFileSendsTheRefererThatItAsksFor(t *testing.T) {
+	t.Parallel()
+	for _, render := range []load.Render{load.Never, load.Always} {
+		other := NewOther(t, Pages{"*": Reply(200, "", "Content-Type", "image/png")})
+		site := New(t, Pages{"*": "fine", "/": strings.ReplaceAll(`<a href=@/plain>a</a> <a href=@/rel rel="noopener noreferrer">b</a>
+			<a href=@/own referrerpolicy=no-referrer>c</a> <img src=@/own.png referrerpolicy=same-origin> <a href=/deep>d</a>`, "@", other.URL)})
+		opts := plain(site)
+		opts.Crawl.Load.Render, opts.Crawl.MaxDepth = render, new(0)
+		want(t, opts, site.URL)
+		for path, referer := range map[string]string{"/plain": site.URL + "/", "/rel": "", "/own": "", "/own.png": ""} {
+			if got := other.Hits(path)[0].Header.Get("Referer"); got != referer {
+				t.Errorf("%v: %s got the Referer %q", render, path, got)
+			}
+		}
+		if got := site.Hits("/deep")[0].Header.Get("Referer"); got != site.URL+"/" {
+			t.Errorf("%v: a link that was not followed got the Referer %q", render, got)
+		}
+	}
+}

@@ -40,7 +40,7 @@ func cuesOf(n *html.Node, text string) string {
 
 func isCue(attribute html.Attribute, isIcon bool) bool {
 	switch name := attribute.Key; name {
-	case "title", "aria-label", "alt", "onclick":
+	case "title", "aria-label", "alt", "onclick", "referrerpolicy":
 		return true
 	case "class":
 		return isIcon || strings.Contains(attribute.Val, "confirm")

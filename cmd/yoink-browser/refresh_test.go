@@ -183,3 +183,38 @@ func TestAPageThatAnswered304IsNoWitnessOfAWall(t *testing.T) {
 	site.Add(Pages{"/7": "This is the page of item 70", "/8": "This is the page of item 80"})
 	night("/ same, /0 same, /1 same, /2 same, /3 same, /4 same, /5 same, /6 same, /7 changed, /8 changed")
 }
+
+func TestAskingForMoreOrLessChangesNoStyledPageInChromium(t *testing.T) {
+	t.Parallel()
+	page := "<title>Tea</title><style>.x{display:none}</style><main><p>Assam is strong.</p><p class=x>For printing</p></main>"
+	site := New(t, Pages{"/": page})
+	last := WriteFile(t, "first.jsonl", call(t, "crawl", site.URL).want(t, 0).stdout)
+	night := func(want string, flags ...string) {
+		t.Helper()
+		got := call(t, append([]string{"crawl", site.URL, "--since", last}, flags...)...)
+		wantChanges(t, site, got, want)
+		last = WriteFile(t, "last.jsonl", got.stdout)
+	}
+	night("/ same", "--markdown")
+	night("/ same")
+	night("/ same", "--product")
+	night("/ same", "--markdown")
+	site.Add(Pages{"/": strings.Replace(page, "printing", "paper", 1)})
+	night("/ same", "--markdown")
+	site.Add(Pages{"/": strings.Replace(page, "Tea", "Teas", 1)})
+	night("/ changed", "--markdown")
+}
+
+func TestALimitQueuesNoUnlinkedPage(t *testing.T) {
+	t.Parallel()
+	site := New(t, Pages{"/": Links("/a", "/b"), "/a": "A" + Links("/deep"), "/b": "B", "/deep": "Deep"})
+	monday := WriteFile(t, "monday.jsonl", call(t, "crawl", site.URL).want(t, 0).stdout)
+	site.Add(Pages{"/a": "A", "/b": "B" + Links("/deep")})
+	args := []string{"crawl", site.URL, "--since", monday, "--checkpoint", filepath.Join(t.TempDir(), "job.db"), "--resume"}
+	call(t, append(args, "-n", "1")...).want(t, 0)
+	for _, r := range parseRecords(t, call(t, args...).want(t, 0).stdout) {
+		if r.URL == site.URL+"/deep" && r.Source != site.URL+"/b" {
+			t.Errorf("/deep was queued before its link was found, from %s", r.Source)
+		}
+	}
+}

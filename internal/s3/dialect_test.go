@@ -116,3 +116,30 @@ func TestTheProfileChoosesTheAddressingStyle(t *testing.T) {
 		}
 	}
 }
+
+func TestTwoRunsOnOneOutputAreNoticedInEachKindOfStore(t *testing.T) {
+	for name, status := range map[string]int{"ignores conditions": 0, "refuses them": 501, "wants no quotes": 412} {
+		t.Run(name, func(t *testing.T) {
+			store := &mockStore{refuse: func(string, string) int { return status }, version: version{`"monday"`, "monday"}}
+			server := httptest.NewServer(store)
+			defer server.Close()
+			useEndpoint(t, server.URL)
+			t.Setenv("TMPDIR", t.TempDir())
+			begin := func() *Writer {
+				w, err := object(t, "pages.jsonl").NewSoleWriter(t.Context())
+				must(t, err)
+				return w
+			}
+			stopped, first, second := begin(), begin(), begin()
+			must(t, stopped.CloseProvisionally(t.Context()))
+			must(t, first.Close(t.Context()))
+			if err := second.Close(t.Context()); !errors.Is(err, ErrConflict) || store.writer != first.rivals.run {
+				t.Errorf("the second run got %v, and the object is by %s", err, store.writer)
+			}
+			store.rivalFollows = true
+			if err := begin().Close(t.Context()); !errors.Is(err, ErrConflict) {
+				t.Errorf("a run that was overwritten at once got %v", err)
+			}
+		})
+	}
+}

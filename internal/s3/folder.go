@@ -18,7 +18,11 @@ import (
 const checkName = ".yoink-check"
 
 // A Folder is the objects whose keys start with one prefix. It is a filestore.Store.
-type Folder struct{ prefix *Object }
+type Folder struct {
+	prefix *Object
+	// index is nil until Watch.
+	index *watch
+}
 
 // OpenFolder also checks that the folder can be written. log may be nil.
 func OpenFolder(ctx context.Context, url string, log *slog.Logger) (*Folder, error) {
@@ -26,7 +30,7 @@ func OpenFolder(ctx context.Context, url string, log *slog.Logger) (*Folder, err
 	if err != nil {
 		return nil, err
 	}
-	f := &Folder{prefix}
+	f := &Folder{prefix: prefix}
 	return f, f.object(checkName).CheckWritable(ctx)
 }
 
@@ -46,6 +50,20 @@ func (f *Folder) CheckReplaceable(ctx context.Context, index string) error {
 	return nil
 }
 
+// Watch has a Put of this name fail with ErrConflict, if another run has written it from now on. It comes before any Put.
+func (f *Folder) Watch(ctx context.Context, index string) (err error) {
+	f.index, err = f.object(index).watch(ctx)
+	return err
+}
+
+// CheckWatched returns that error now.
+func (f *Folder) CheckWatched(ctx context.Context) (err error) {
+	if f.index != nil {
+		_, err = f.index.lookForRival(ctx)
+	}
+	return err
+}
+
 func (f *Folder) object(name string) *Object {
 	o := *f.prefix
 	o.key += name
@@ -54,7 +72,11 @@ func (f *Folder) object(name string) *Object {
 
 // Put replaces an object once content has ended. An error from content leaves the store as it was.
 func (f *Folder) Put(ctx context.Context, name string, content io.Reader) error {
-	w, err := f.object(name).NewWriter(ctx)
+	o, rivals := f.object(name), f.index
+	if rivals != nil && rivals.key != o.key {
+		rivals = nil
+	}
+	w, err := o.newWriter(ctx, rivals)
 	if err != nil {
 		return err
 	}

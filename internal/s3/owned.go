@@ -126,7 +126,7 @@ func (o *Owned) lookForRival(ctx context.Context) (version, error) {
 	return now, err
 }
 
-func (o *Owned) look(ctx context.Context) (now version, err error) {
+func (o *Object) look(ctx context.Context) (now version, err error) {
 	err = o.retry(ctx, o.maxWait, func(ctx context.Context) error {
 		head, err := o.client.HeadObject(ctx, &awss3.HeadObjectInput{Bucket: &o.bucket, Key: &o.key})
 		if err == nil {

@@ -23,6 +23,8 @@ type upload struct {
 	metadata map[string]string
 	// ifMatch and ifNoneMatch are the conditions on what the upload replaces.
 	ifMatch, ifNoneMatch *string
+	// rivals, unless it is nil, sets them.
+	rivals *watch
 
 	id    *string
 	parts []types.CompletedPart
@@ -72,7 +74,7 @@ func (u *upload) sendParts(ctx context.Context, size int64) error {
 // finish sends the rest of a file that has its full size.
 func (u *upload) finish(ctx context.Context, size int64) (err error) {
 	if size <= u.partSize && u.id == nil {
-		return u.retry(ctx, u.maxWait, func(ctx context.Context) error {
+		return u.rivals.publish(ctx, u, func(ctx context.Context) error {
 			_, err := u.client.PutObject(ctx, &awss3.PutObjectInput{
 				Bucket: &u.bucket, Key: &u.key, Body: io.NewSectionReader(u.source, 0, size), ContentLength: &size, ContentMD5: checksum(u.source, 0, size),
 				ContentType: u.contentType(), Metadata: u.metadata, IfMatch: u.ifMatch, IfNoneMatch: u.ifNoneMatch,
@@ -82,7 +84,7 @@ func (u *upload) finish(ctx context.Context, size int64) (err error) {
 	}
 	for range mostRestarts {
 		if err = u.sendParts(ctx, size); err == nil {
-			err = u.retry(ctx, u.maxWait, u.complete)
+			err = u.rivals.publish(ctx, u, u.complete)
 		}
 		if !u.restartIfForgotten(err) {
 			break

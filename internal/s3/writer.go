@@ -29,7 +29,28 @@ type Writer struct {
 }
 
 // NewWriter starts an object. The caller must call Close or Abort.
-func (o *Object) NewWriter(ctx context.Context) (*Writer, error) {
+func (o *Object) NewWriter(ctx context.Context) (*Writer, error) { return o.newWriter(ctx, nil) }
+
+// NewSoleWriter is NewWriter, but Close fails with ErrConflict if another run has written the object meanwhile.
+func (o *Object) NewSoleWriter(ctx context.Context) (*Writer, error) {
+	rivals, err := o.watch(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return o.newWriter(ctx, rivals)
+}
+
+// CloseProvisionally is Close for a part of a result, which a run that has already begun may replace with the whole.
+func (w *Writer) CloseProvisionally(ctx context.Context) error {
+	w.stopSending()
+	w.sending.Wait()
+	// Metadata goes with an upload's start.
+	w.abort(ctx)
+	w.id, w.parts, w.metadata = nil, nil, map[string]string{writerKey: provisional}
+	return w.Close(ctx)
+}
+
+func (o *Object) newWriter(ctx context.Context, rivals *watch) (*Writer, error) {
 	dir, err := scratch.New()
 	if err != nil {
 		return nil, err
@@ -40,7 +61,10 @@ func (o *Object) NewWriter(ctx context.Context) (*Writer, error) {
 		return nil, err
 	}
 	o.localCopy = file.Name()
-	w := &Writer{upload: upload{Object: o, source: file}, dir: dir, file: file, grown: make(chan struct{}, 1)}
+	w := &Writer{upload: upload{Object: o, source: file, rivals: rivals}, dir: dir, file: file, grown: make(chan struct{}, 1)}
+	if rivals != nil {
+		w.metadata = map[string]string{writerKey: rivals.run}
+	}
 	ctx, w.stopSending = context.WithCancel(ctx)
 	w.sending.Go(func() { w.sendFullParts(ctx) })
 	return w, nil

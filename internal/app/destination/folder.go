@@ -28,17 +28,26 @@ type folderWriter func(output.RecordWriter, *ending) error
 func (d *Destination) writeFolder(ctx context.Context, write folderWriter) (err error) {
 	store := &indexedFolder{}
 	if d.folder != nil {
+		if err := d.folder.Watch(ctx, indexName); err != nil {
+			return err
+		}
 		parallel := filestore.NewParallel(&spillingFolder{remote: d.folder, log: d.log}, parallelPuts)
 		store.Store, store.wait = parallel, parallel.Wait
 	} else {
-		if store.Store, err = filestore.Open(ctx, d.path); err != nil {
+		if err := os.MkdirAll(d.path, 0o777); err != nil {
 			return usage.Errorf("-o: %w", err)
 		}
 		unlock, err := d.lock(filepath.Join(d.path, lockName))
 		if err != nil {
-			return errors.Join(err, store.Close())
+			return err
 		}
 		defer unlock()
+		if err := filestore.FinishUpdate(d.path, indexName); err != nil {
+			return err
+		}
+		if store.Store, err = filestore.Open(ctx, d.path); err != nil {
+			return usage.Errorf("-o: %w", err)
+		}
 	}
 	// The pages in hand are still written after a stop.
 	lasting := context.WithoutCancel(ctx)
@@ -66,7 +75,7 @@ func (d *Destination) updateFolder(ctx context.Context, store filestore.Store, w
 	var end ending
 	err = write(output.NewMarkdownFolder(ctx, staged, d.KeepFragments), &end)
 	if !end.isBroken {
-		if err = staged.Apply(ctx, indexName); err != nil {
+		if err = d.apply(ctx, staged); err != nil {
 			err = fmt.Errorf("%w. The files that are not yet in place are in %s", err, path)
 		}
 	}
@@ -79,6 +88,16 @@ func (d *Destination) updateFolder(ctx context.Context, store filestore.Store, w
 		d.warnKept("")
 	}
 	return err
+}
+
+func (d *Destination) apply(ctx context.Context, staged *filestore.Staged) error {
+	if d.folder == nil {
+		return staged.ApplyAtOnce(ctx, d.path, indexName)
+	}
+	if err := d.folder.CheckWatched(ctx); err != nil {
+		return err
+	}
+	return staged.Apply(ctx, indexName)
 }
 
 // makePartialFolder makes one beside the output, or else a temporary one. dispose removes it, unless it is to be kept.

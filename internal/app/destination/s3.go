@@ -30,15 +30,18 @@ func (d *Destination) openS3(ctx context.Context, flag string, inputs []string) 
 
 // writeObject publishes what use has written, also after a stop, unless that would put a broken run in place of a whole one.
 func (d *Destination) writeObject(ctx context.Context, use func(*sink) error) error {
-	w, err := d.object.NewWriter(ctx)
+	w, err := d.object.NewSoleWriter(ctx)
 	if err != nil {
 		return err
 	}
 	out := &sink{out: w}
 	err = use(out)
 	lasting := context.WithoutCancel(ctx)
-	if !out.isBroken || !out.isCut && !out.isEmpty && !d.hasOld(ctx) {
+	switch {
+	case !out.isBroken:
 		return errors.Join(err, logIfStopped(ctx, d.log, w.Close(lasting)))
+	case !out.isCut && !out.isEmpty && !d.hasOld(ctx):
+		return errors.Join(err, logIfStopped(ctx, d.log, w.CloseProvisionally(lasting)))
 	}
 	defer w.Abort(ctx)
 	if out.isEmpty {

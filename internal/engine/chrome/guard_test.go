@@ -73,15 +73,44 @@ func TestAPublicPageReachesNothingPrivateInChromium(t *testing.T) {
 
 func TestAPublicFrameInAPrivatePageReachesNothingPrivateInChromium(t *testing.T) {
 	t.Parallel()
-	tcp, _, contacts := PrivateServer(t)
-	public := NewOther(t, Pages{"/": App(`<script src="http://`+tcp+`/a.js"></script>`,
-		`fetch("http://`+tcp+`/", {mode: "no-cors"}).catch(() => {}).then(() => parent.postMessage("Tried", "*"))`)})
-	inside := New(t, Pages{"/": App(`<iframe src="`+public.URL+`"></iframe>`, `onmessage = (event) => document.body.append(event.data)`)})
-	awaitText(t, startWithPublic(t, public), inside.URL, "Tried")
-	if n := contacts.Load(); n > 0 {
-		t.Errorf("the private server was reached %d times", n)
+	// A frame of the same site shares its page's process.
+	for name, newSite := range map[string]func(testing.TB, Pages) *Site{"another site": NewOther, "the same site": New} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			tcp, _, contacts := PrivateServer(t)
+			inside := New(t, nil)
+			public := newSite(t, Pages{
+				"/":          App(`<script src="http://`+tcp+`/a.js"></script><iframe></iframe>`, fmt.Sprintf(tryFromAFrame, tcp)),
+				"/worker.js": Script(`new WebSocket("ws://` + tcp + `").onerror = () => postMessage(1)`),
+				"/moved":     Redirect("/leaving"),
+				"/leaving":   App("", `location = "/"`),
+			})
+			inside.Add(Pages{
+				"/": App(`<iframe src="`+public.URL+`/moved"></iframe>`, `onmessage = (event) =>
+					new WebSocket("ws://" + location.host + "/socket").onerror = () => document.body.append(event.data)`),
+			})
+			awaitText(t, startWithPublic(t, public), inside.URL, "Tried")
+			if n, own := contacts.Load(), len(inside.Hits("/socket")); n > 0 || own != 1 {
+				t.Errorf("the private server was reached %d times, and the page's own socket %d times", n, own)
+			}
+		})
 	}
 }
+
+const tryFromAFrame = `const tcp = %q, url = "http://" + tcp + "/";
+const ended = (target, ...events) => new Promise((done) => events.forEach((event) => target.addEventListener(event, done)));
+Promise.allSettled([
+  () => fetch(url, {mode: "no-cors"}), () => ended(new EventSource(url), "error"),
+  () => ended(new WebSocket("ws://" + tcp), "error"), () => ended(new frames[0].WebSocket("ws://" + tcp), "error"),
+  () => ended(new Worker("/worker.js"), "message", "error"), () => navigator.serviceWorker.register("/worker.js"),
+  async () => {
+    const server = {urls: "turn:" + tcp + "?transport=tcp", username: "a", credential: "b"};
+    const peer = new frames[0].RTCPeerConnection({iceServers: [server]});
+    peer.createDataChannel("");
+    await peer.setLocalDescription();
+    await new Promise((done) => setTimeout(done, 1000));
+  },
+].map(async (way) => way())).then(() => parent.postMessage("Tried", "*"))`
 
 func TestTheGatewaysFaultIsNamedInChromium(t *testing.T) {
 	t.Parallel()

@@ -31,6 +31,19 @@ func ReferrerPolicy(values []string) (policy string) {
 	return policy
 }
 
+// LinkPolicy returns the referrer policy of a link with this rel and these selectors.Match cues, on a page with that policy.
+func LinkPolicy(rel, cues, pagePolicy string) string {
+	if slices.Contains(strings.Fields(strings.ToLower(rel)), "noreferrer") {
+		return NoReferrer
+	}
+	for cue := range strings.Lines(cues) {
+		if own, found := strings.CutPrefix(cue, "referrerpolicy="); found {
+			return ReferrerPolicy([]string{pagePolicy, own})
+		}
+	}
+	return pagePolicy
+}
+
 // A Referrer is the page that had a link, and that page's referrer policy. The zero value sends none.
 type Referrer struct{ URL, Policy string }
 

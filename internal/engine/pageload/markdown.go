@@ -57,12 +57,26 @@ func (p *Page) MainContent(ctx context.Context) string {
 	return result.Dated
 }
 
-// staticDocument returns the page's markup if Auto reads that with no browser, so that Always gives the same hash. It may be nil.
+// UnstyledContent is the MainContent of a page that is in the browser though it has nothing to run. For any other it is "".
+func (p *Page) UnstyledContent(ctx context.Context) string {
+	if p.live == nil {
+		return ""
+	}
+	ctx, cancel := p.conversionLimit(ctx)
+	defer cancel()
+	var result markdown.Result
+	if document := p.staticDocument(ctx); document != nil {
+		result, _ = markdown.FromDocument(ctx, document, p.URL(), nil, nil)
+	}
+	return result.Dated
+}
+
+// staticDocument returns the page's markup if Auto could read that with no browser, so that a browser gives the same hash. It may be nil.
 func (p *Page) staticDocument(ctx context.Context) *selectors.Document {
 	if p.live == nil {
 		return p.document
 	}
-	if p.loader.render != Always {
+	if served := p.plan.Document; served == nil && p.loader.render != Always || served != nil && content.HasScript(served.Body) {
 		return nil
 	}
 	markup, err := p.live.HTML(ctx)

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"net/http"
-	"slices"
 	"strings"
 
 	"github.com/yoink-browser/yoink/extract"
@@ -32,6 +31,8 @@ type Visit struct {
 	InFull bool
 	// RunScripts rules out only plain HTTP, for a page that has scripts.
 	RunScripts bool
+	// BeforeSending is tab.Destination's.
+	BeforeSending func() error
 }
 
 func (l *Loader) newPage(v Visit, mount *folder.Server) *Page {
@@ -41,10 +42,8 @@ func (l *Loader) newPage(v Visit, mount *folder.Server) *Page {
 	r := v.Request
 	request := fetch.Request{URL: mount.Local(r.URL), Method: r.Method, Headers: r.Headers, Payload: r.Payload, MaxSize: l.maxSize, Guard: v.Guard}
 	request.Source, request.Converter = mount.Local(r.Source), v.Spec.Converter
-	if !slices.Contains(strings.Fields(strings.ToLower(r.Rel)), "noreferrer") {
-		request.Referrer = fetch.Referrer{URL: request.Source, Policy: v.ReferrerPolicy}
-	}
-	to := tab.Destination{Request: request, Document: v.Document}
+	request.Referrer = fetch.Referrer{URL: request.Source, Policy: fetch.LinkPolicy(r.Rel, r.Cues, v.ReferrerPolicy)}
+	to := tab.Destination{Request: request, Document: v.Document, BeforeSending: v.BeforeSending}
 	if wants := v.Spec.WantsResponse; wants != nil {
 		to.WantsResponse = func(url string) bool { return wants(mount.Published(url)) }
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/yoink-browser/yoink/extract"
 	"github.com/yoink-browser/yoink/filters"
+	"github.com/yoink-browser/yoink/internal/engine/fetch"
 	"github.com/yoink-browser/yoink/internal/page/stylesheet"
 	"github.com/yoink-browser/yoink/internal/web/content"
 	"github.com/yoink-browser/yoink/internal/web/weburl"
@@ -20,6 +21,8 @@ type References struct {
 	Anchors, Images, Media, Frames, Code, Outline, Scrolls []string
 	// Foreign has the links in the frames of other sites.
 	Foreign []string
+	// ReferrerPolicies has that of each file whose element has its own.
+	ReferrerPolicies map[string]string
 }
 
 // References reads them, and notes them in the Snapshot.
@@ -50,6 +53,7 @@ func (p *Page) references(ctx context.Context) (all References, err error) {
 		served.Base, _ = weburl.Resolve(served.URL, base) // with none, the URL is the base
 		frames = append(frames, served)
 	}
+	all.ReferrerPolicies = map[string]string{}
 	for i, frame := range frames {
 		if i > 0 && weburl.IsHTTP(frame.URL) && weburl.Site(frame.URL) != weburl.Site(frames[0].URL) {
 			all.Foreign = append(all.Foreign, p.resolve(ctx, frame, named("href", frame.Links))...)
@@ -63,6 +67,11 @@ func (p *Page) references(ctx context.Context) (all References, err error) {
 		all.Media = append(all.Media, p.resolve(ctx, frame, frame.Media)...)
 		all.Frames = append(all.Frames, p.resolve(ctx, frame, frame.Frames)...)
 		all.Scrolls = append(all.Scrolls, frame.Scrolls...)
+		for policy, attributes := range frame.Referrers {
+			for _, url := range p.resolve(ctx, frame, attributes) {
+				all.ReferrerPolicies[url] = fetch.ReferrerPolicy([]string{policy})
+			}
+		}
 		for _, style := range frame.Styles {
 			all.Images = append(all.Images, p.resolve(ctx, frame, named("src", stylesheet.References(style)))...)
 		}

@@ -25,6 +25,8 @@ type Queue interface {
 	Commit(ctx context.Context, task *Task, result Result) error
 	// Retry ends a task with one more attempt spent, to be claimed again after a while.
 	Retry(ctx context.Context, task *Task, after time.Duration) error
+	// Amend replaces the Request of a task that is in hand, for whoever claims it after this process has died. It may return ErrStale.
+	Amend(ctx context.Context, task *Task, request []byte) error
 	// Release ends a task as if it had not been claimed.
 	Release(ctx context.Context, task *Task) error
 	// Pause keeps other processes from claiming the host's entries for a while.

@@ -23,8 +23,10 @@ type Entry struct {
 	Start    bool             `json:"start,omitempty"`
 	// SourceText is the length of the source page's text, by which a probe tells whether that page still draws as much.
 	SourceText int `json:"source_text,omitempty"`
-	// ReferrerPolicy is the source page's.
+	// ReferrerPolicy is the link's own, or else its page's.
 	ReferrerPolicy string `json:"referrer_policy,omitempty"`
+	// IsSending is set just before the page's steps send something. Whoever claims such an entry comes after a run that has died.
+	IsSending bool `json:"is_sending,omitempty"`
 }
 
 // Encode returns the entry in the store's form.

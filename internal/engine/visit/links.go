@@ -7,6 +7,7 @@ import (
 
 	"github.com/yoink-browser/yoink/extract"
 	"github.com/yoink-browser/yoink/filters"
+	"github.com/yoink-browser/yoink/internal/engine/fetch"
 	"github.com/yoink-browser/yoink/internal/engine/store"
 )
 
@@ -91,7 +92,8 @@ func (v *Visit) Follow(ctx context.Context, batch *Batch, link Link) (reason ext
 	}
 	request := *link.Request
 	request.URL = pageURL(&request)
-	return "", batch.Add(Entry{Request: &request, Strategy: link.Strategy, SourceText: v.TextLength, ReferrerPolicy: v.OwnReferrerPolicy})
+	policy := fetch.LinkPolicy(request.Rel, request.Cues, v.OwnReferrerPolicy)
+	return "", batch.Add(Entry{Request: &request, Strategy: link.Strategy, SourceText: v.TextLength, ReferrerPolicy: policy})
 }
 
 func (r *Visitor) withFilter(own filters.Filter) filters.Filter {

@@ -24,6 +24,9 @@ func (q *hookedQueue) Claim(ctx context.Context, demand store.Demand) (store.Sup
 		return supply, err
 	}
 	q.drained = true
+	if isFull, err := q.isFull(ctx); isFull || err != nil {
+		return supply, err
+	}
 	for _, feature := range q.visitor.Features {
 		if feature.Drained == nil {
 			continue
@@ -35,6 +38,16 @@ func (q *hookedQueue) Claim(ctx context.Context, demand store.Demand) (store.Sup
 	next, err := q.claimWanted(ctx, demand)
 	next.Hosts = append(next.Hosts, supply.Hosts...)
 	return next, err
+}
+
+// isFull reports whether the crawl has all the pages that it may have. Its queue has then not run dry.
+func (q *hookedQueue) isFull(ctx context.Context) (bool, error) {
+	job, err := q.Job(ctx)
+	if err != nil || job == nil || job.MaxPages == 0 {
+		return false, err
+	}
+	counts, err := q.Counts(ctx)
+	return counts.Done >= job.MaxPages, err
 }
 
 // claimWanted claims another task in place of each that is skipped, so that one costs its host no turn.

@@ -140,8 +140,13 @@ func (r *Visitor) Visit(ctx context.Context, job pipeline.Job) pipeline.Outcome 
 	if err == nil && (job.CrawlDelay == nil || *job.CrawlDelay != delay) {
 		return pipeline.Outcome{CrawlDelay: &delay}
 	}
+	mark := v.markSending(ctx, job.Task)
 	if err == nil {
 		err = r.run(ctx, v)
+	}
+	own, fatal := v.unmarked(job.Task.Entry)
+	if fatal = cmp.Or(fatal, mark.end(ctx, v.HasSent)); fatal != nil {
+		return pipeline.Outcome{Fatal: fatal}
 	}
 	// A request that the page made in the browser may have met the refusal.
 	err = cmp.Or(r.Loader.Identity().Egress.Proxies.Refusal(), err)
@@ -162,7 +167,7 @@ func (r *Visitor) Visit(ctx context.Context, job pipeline.Job) pipeline.Outcome 
 	// A held page is only data.
 	v.Page, v.Selected, v.listed, v.Load.Document = nil, nil, nil, nil
 	return pipeline.Outcome{
-		Result: v.result(job.Task.Entry), Verdict: v.Verdict, Fault: v.faultOf(err), Witness: v.Witness, Unrepeatable: v.HasSent,
+		Result: v.result(own), Verdict: v.Verdict, Fault: v.faultOf(err), Witness: v.Witness, Unrepeatable: v.HasSent,
 		Committed: func() { v.stored(ctx, err) },
 	}
 }

@@ -58,6 +58,9 @@ func Open(ctx context.Context, o Options, loader *pageload.Loader) (_ *Archive, 
 	for _, password := range o.Passwords {
 		a.secrets.addGiven(password)
 	}
+	for _, cookie := range a.identity.Jar.All() {
+		a.secrets.givenCookies[cookie.Value] = true
+	}
 	if a.dir, err = scratch.New(); err != nil {
 		return nil, err
 	}
@@ -145,7 +148,7 @@ func (a *Archive) notePage(ctx context.Context, v *visit.Visit) error {
 	if err != nil {
 		return err
 	}
-	if err := a.fetchAssets(ctx, v, slices.Concat(named.Code, named.Images)); err != nil {
+	if err := a.fetchAssets(ctx, v, slices.Concat(named.Code, named.Images), named.ReferrerPolicies); err != nil {
 		return visit.Fatal(err)
 	}
 	page := warc.Page{URL: a.secrets.scrubString(v.Record.URL), Title: a.secrets.scrubString(v.Record.Title), Time: v.Record.CrawledAt}

@@ -35,7 +35,7 @@ func resolveAll(base string, refs []string) (urls []string) {
 }
 
 // fetchAssets gets those that the archive lacks, and then what the style sheets name.
-func (a *Archive) fetchAssets(ctx context.Context, v *visit.Visit, urls []string) error {
+func (a *Archive) fetchAssets(ctx context.Context, v *visit.Visit, urls []string, policies map[string]string) error {
 	for range mostImports {
 		var group errgroup.Group
 		group.SetLimit(assetsAtOnce)
@@ -49,7 +49,7 @@ func (a *Archive) fetchAssets(ctx context.Context, v *visit.Visit, urls []string
 				return cmp.Or(err, group.Wait())
 			}
 			if isNew {
-				group.Go(func() error { fetchAsset(ctx, v, url); return nil })
+				group.Go(func() error { fetchAsset(ctx, v, url, cmp.Or(policies[url], v.OwnReferrerPolicy)); return nil })
 			}
 		}
 		_ = group.Wait() // none fails
@@ -61,12 +61,12 @@ func (a *Archive) fetchAssets(ctx context.Context, v *visit.Visit, urls []string
 }
 
 // fetchAsset only has to ask, since every exchange is kept. One that fails is kept as that.
-func fetchAsset(ctx context.Context, v *visit.Visit, url string) {
+func fetchAsset(ctx context.Context, v *visit.Visit, url, referrerPolicy string) {
 	request := &extract.Request{URL: url, Source: v.Record.FinalURL, Headers: http.Header{"Accept": {"*/*"}}}
 	if v.Scope.Acts(request) {
 		return
 	}
-	_, body, err := v.Loader.Stream(ctx, pageload.Visit{Request: request, ReferrerPolicy: v.OwnReferrerPolicy})
+	_, body, err := v.Loader.Stream(ctx, pageload.Visit{Request: request, ReferrerPolicy: referrerPolicy})
 	if err != nil {
 		return
 	}

@@ -22,6 +22,7 @@ var keptRequestHeaders = []string{"Accept", "Accept-Language", "Content-Type", "
 var (
 	droppedResponseHeaders = []string{"Set-Cookie", "Set-Cookie2", "Authorization", "Authentication-Info", "Connection", "Keep-Alive"}
 	textual                = regexp.MustCompile(`(?i)^text/|json|xml|javascript|x-www-form|^$`)
+	media                  = regexp.MustCompile(`(?i)^(image|audio|video|font)/`)
 )
 
 // intercept makes a request, and has its exchange written by the time that its body has been read.
@@ -191,21 +192,25 @@ func (c *capture) finish(truncated string) {
 }
 
 // mostScrubbed bounds the memory for one text. Of a longer one, a run with a login keeps only the start.
-const mostScrubbed = 64 << 20
+// Any other body is searched if it is small enough to be an app's data.
+const mostScrubbed, largestData = 64 << 20, 4 << 20
+
+const smallestBundle = 32 << 10
 
 func (c *capture) scrub() {
-	s := c.archive.secrets
-	if textual.MatchString(c.Header.Get("Content-Type")) && c.Status != 0 {
+	s, kind := c.archive.secrets, c.Header.Get("Content-Type")
+	s.learnFromText(c.Request.Body)
+	if c.Status != 0 && (textual.MatchString(kind) || !media.MatchString(kind) && c.Body.Size() <= largestData) {
 		text, _ := io.ReadAll(io.LimitReader(c.Body, mostScrubbed)) // it has just been written
 		if int64(len(text)) < c.Body.Size() {
 			c.Truncated = "length"
 		}
-		if strings.Contains(c.Header.Get("Content-Type"), "json") {
-			s.learnFromJSON(text)
+		// A bundle's keys are every visitor's, and a page may check its hash.
+		if !strings.Contains(kind, "javascript") || len(text) < smallestBundle {
+			s.learnFromText(text)
 		}
 		c.Body = io.NewSectionReader(bytes.NewReader(s.scrub(text)), 0, int64(len(text)))
 	}
-	s.learnFromJSON(c.Request.Body)
 	c.URL, c.Failure, c.Request.Body = s.scrubString(c.URL), s.scrubString(c.Failure), s.scrub(c.Request.Body)
 	for _, header := range []http.Header{c.Header, c.Request.Header} {
 		for _, values := range header {

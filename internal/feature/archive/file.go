@@ -54,6 +54,8 @@ type file struct {
 	lock         *flock.Flock
 	local        *os.File
 	writer       *warc.Writer
+	// upload is set for a location in S3, from the start, so that another run's archive is noticed.
+	upload *s3.Writer
 	// crawlsLocation is Location less the mark of a worker's part.
 	crawlsLocation string
 }
@@ -87,7 +89,7 @@ func partialOf(location string) string {
 func (f *file) open(ctx context.Context) (err error) {
 	f.partial = partialOf(f.Location)
 	if s3.IsURL(f.Location) {
-		if err := f.checkWritable(ctx); err != nil {
+		if err := f.beginUpload(ctx); err != nil {
 			return err
 		}
 	}
@@ -115,12 +117,16 @@ func (f *file) open(ctx context.Context) (err error) {
 	return err
 }
 
-func (f *file) checkWritable(ctx context.Context) error {
+func (f *file) beginUpload(ctx context.Context) error {
 	object, err := s3.Open(ctx, f.Location, f.Logger)
 	if err != nil {
 		return err
 	}
-	return object.CheckWritable(ctx)
+	if err := object.CheckWritable(ctx); err != nil {
+		return err
+	}
+	f.upload, err = object.NewSoleWriter(context.WithoutCancel(ctx))
+	return err
 }
 
 // restore brings back what earlier runs have written. Their unfinished WARC has all of it, if there is one.
@@ -175,7 +181,7 @@ func (f *file) save(ctx context.Context) error {
 	if !s3.IsURL(f.Location) {
 		return nil
 	}
-	return f.put(ctx, f.Location+partialEnding, copier(f.writer.Written()))
+	return f.putPartial(ctx)
 }
 
 func (f *file) close(ctx context.Context, endedWell bool) error {
@@ -185,13 +191,13 @@ func (f *file) close(ctx context.Context, endedWell bool) error {
 		f.Logger.Warn(fmt.Sprintf("the run did not end well, so %s is as it was, and this run's records are in %s", f.Location, f.partial))
 		return nil
 	}
-	if err := f.publish(ctx); err != nil {
+	if err := f.publish(ctx, endedWell); err != nil {
 		return fmt.Errorf("%w. Its records are in %s", err, f.partial)
 	}
 	return f.publishOrphans(ctx)
 }
 
-func (f *file) publish(ctx context.Context) error {
+func (f *file) publish(ctx context.Context, isWhole bool) error {
 	written := f.writer.Written()
 	write := copier(written)
 	if strings.EqualFold(endingOf(f.Location), waczEnding) {
@@ -199,7 +205,7 @@ func (f *file) publish(ctx context.Context) error {
 	} else if !s3.IsURL(f.Location) {
 		return cmp.Or(errors.Join(f.local.Sync(), f.local.Close()), os.Rename(f.partial, f.Location))
 	}
-	if err := f.put(ctx, f.Location, write); err != nil {
+	if err := f.put(ctx, write, isWhole); err != nil {
 		return err
 	}
 	_ = f.local.Close() // all of it has been read
@@ -234,6 +240,10 @@ func (f *file) publishOrphans(ctx context.Context) error {
 }
 
 func (f *file) release() {
+	if f.upload != nil {
+		f.upload.Abort(context.Background())
+		f.upload = nil
+	}
 	if f.local != nil {
 		_ = f.local.Close() // it may be closed already
 	}

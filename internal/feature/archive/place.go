@@ -17,12 +17,25 @@ func copier(content *io.SectionReader) func(io.Writer) error {
 	}
 }
 
-// put writes a file or an object, which appears only when it is whole.
-func (f *file) put(ctx context.Context, location string, write func(io.Writer) error) error {
-	if !s3.IsURL(location) {
-		return replaceFile(location, write)
+// put writes the archive at its location, where it appears in one step.
+func (f *file) put(ctx context.Context, write func(io.Writer) error, isWhole bool) error {
+	upload := f.upload
+	if upload == nil {
+		return replaceFile(f.Location, write)
 	}
-	object, err := s3.Open(ctx, location, f.Logger)
+	if err := write(upload); err != nil {
+		return err
+	}
+	f.upload = nil
+	if !isWhole {
+		return upload.CloseProvisionally(ctx)
+	}
+	return upload.Close(ctx)
+}
+
+// putPartial uploads the unfinished WARC.
+func (f *file) putPartial(ctx context.Context) error {
+	object, err := s3.Open(ctx, f.Location+partialEnding, f.Logger)
 	if err != nil {
 		return err
 	}
@@ -30,7 +43,7 @@ func (f *file) put(ctx context.Context, location string, write func(io.Writer) e
 	if err != nil {
 		return err
 	}
-	if err := write(upload); err != nil {
+	if err := copier(f.writer.Written())(upload); err != nil {
 		upload.Abort(ctx)
 		return err
 	}

@@ -63,6 +63,9 @@ func (s Spec) readMain(ctx context.Context, v *visit.Visit) error {
 	}
 	result, err := v.Page.MarkdownResult(ctx, s.Parts, s.Without)
 	v.Record.Markdown, v.Main = result.Text, fingerprint.Page{Content: result.Dated, WithTargets: true}
+	if s.Parts == nil && s.Without == nil {
+		v.Main.Unstyled = v.Page.UnstyledContent(ctx)
+	}
 	if s.Parts != nil {
 		v.Main.Selectors = "content " + s.Parts.String()
 	}

@@ -30,11 +30,13 @@ func compare(before, now *record.Record, today reading) record.Change {
 		return record.ChangeChanged
 	case was.Basis != is.Basis:
 		return sameIf(hasSameText(before, now.Title, now.Text), record.ChangeUnknown)
-	// With Markdown a page is read as it is drawn, so words may differ that did not change.
-	case (was.Targets == "") != (is.Targets == ""):
+	case was.Targets != "" && is.Targets != "":
+		return sameIf(was.Targets == is.Targets, record.ChangeChanged)
+	// With Markdown a page may be unfolded, so words may differ that did not change.
+	case was.Targets != is.Targets:
 		return sameIf(was.Words == is.Words || hasSameText(before, now.Title, now.Text), record.ChangeChanged)
 	}
-	return sameIf(was.Words == is.Words && was.Targets == is.Targets, record.ChangeChanged)
+	return sameIf(was.Words == is.Words, record.ChangeChanged)
 }
 
 func sameIf(isSame bool, otherwise record.Change) record.Change {

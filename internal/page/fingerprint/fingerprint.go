@@ -4,6 +4,7 @@ package fingerprint
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"strings"
 
@@ -25,9 +26,9 @@ const (
 type Fingerprint struct {
 	// Basis names the selectors that chose the content, or for a file what stands for it.
 	Basis string
-	// Words covers the title and the main content, less its link targets and images.
+	// Words covers the title and the main content, less its link targets and images. No option but a selector changes it.
 	Words string
-	// Targets also covers those, and is "" unless Markdown was asked for. For a file it is the length, if that is known.
+	// Targets covers the title and the whole Markdown, and is "" unless that was asked for. For a file it is the length, if that is known.
 	Targets string
 	Data    string
 }
@@ -39,6 +40,8 @@ type Page struct {
 	Rows  []map[string]any
 	// Content is Markdown.
 	Content string
+	// Unstyled, unless it is "", is the main content as it is read with no browser, where Content was read as it is drawn.
+	Unstyled string
 	// Selectors is "" if the main content was found without any.
 	Selectors   string
 	WithTargets bool
@@ -101,13 +104,14 @@ func bracketed(text string, opening, closing byte) int {
 
 // Of returns a page's Fingerprint.
 func Of(page Page) (f Fingerprint) {
-	content := Timeless(page.Content)
-	f.Words = record.Hash(Timeless(page.Title), strings.Join(strings.Fields(withoutTargets(content)), " "))[:24]
+	title, content := Timeless(page.Title), Timeless(page.Content)
+	words := cmp.Or(Timeless(page.Unstyled), content)
+	f.Words = record.Hash(title, strings.Join(strings.Fields(withoutTargets(words)), " "))[:24]
 	if page.Selectors != "" {
 		f.Basis = record.Hash(page.Selectors)[:8]
 	}
 	if page.WithTargets {
-		f.Targets = record.Hash(content)[:16]
+		f.Targets = record.Hash(title, content)[:16]
 	}
 	if len(page.Data) > 0 {
 		f.Data = record.Hash(Timeless(JSON(page.Data)))[:16]

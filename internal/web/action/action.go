@@ -4,6 +4,7 @@ package action
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 // A Link is an address, and what its element says of it. Only URL is needed.
@@ -120,7 +121,24 @@ func (e element) orders(at address) bool {
 	if strings.Contains(e.text, "🗑") || crosses[e.text] && at.hasObject() || slices.ContainsFunc(e.icons, verbs.has) {
 		return true
 	}
-	return slices.ContainsFunc(e.labels, func(words []string) bool { return isCommand(words, at) })
+	if slices.ContainsFunc(e.labels, func(words []string) bool { return isCommand(words, at) }) {
+		return true
+	}
+	slug := at.slugOrder()
+	isTitle := func(words []string) bool { return slices.Contains(words, slug[0]) && slices.Contains(words, slug[1]) }
+	return slug != nil && len(e.labels)+len(e.icons) > 0 && !slices.ContainsFunc(e.labels, isTitle)
+}
+
+// longestUnspaced is longestCommand in characters, for the scripts that have no spaces.
+const longestUnspaced = 6
+
+func isUnspacedCommand(label string) bool {
+	if length := utf8.RuneCountInString(label); length == len(label) || length > longestUnspaced {
+		return false
+	}
+	return slices.ContainsFunc(strings.Fields(unspacedVerbs), func(verb string) bool {
+		return strings.HasPrefix(label, verb) || strings.HasSuffix(label, verb)
+	})
 }
 
 // longestCommand is in words, as in "Remove from my list".
@@ -129,9 +147,13 @@ const longestCommand = 4
 func isCommand(words []string, at address) bool {
 	verb, last := words[0], words[len(words)-1]
 	switch {
+	case verb == "trash" && at.lists(verb):
+		return false
+	case len(words) == 1 && verbs[verb]:
+		return true
 	case len(words) == 1:
-		return verbs[verb] || mildVerbs[verb] && at.endsIn(verb)
-	case at.isPermalink(words):
+		return mildVerbs[verb] && at.appliesTo(verb) || isUnspacedCommand(verb) && !at.isPermalink(words)
+	case abbreviations[verb], at.isPermalink(words):
 		return false
 	case verbs[verb] && pointers[words[1]]:
 		return true
@@ -141,6 +163,6 @@ func isCommand(words []string, at address) bool {
 		return !slices.ContainsFunc(words, prose.has)
 	}
 	// "Mark as read", "Move to trash", "Permanently delete", and languages that put the verb last.
-	endsInVerb := len(words) == 2 && (verb == "permanently" && verbs[last] || verbsThatEnd[last])
+	endsInVerb := len(words) == 2 && verb == "permanently" && verbs[last] || verbsThatEnd[last]
 	return endsInVerb || mildVerbs[verb] && (pointers[words[1]] || verbs[last] || belongings[last])
 }

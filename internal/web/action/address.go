@@ -60,7 +60,15 @@ func (at address) hasIDAt(i int) bool {
 // hasObject reports whether the address says which thing it is about.
 func (at address) hasObject() bool {
 	last := len(at.segments) - 1
-	return len(at.parameters) > 0 || at.hasIDAt(last) || at.hasIDAt(last-1)
+	isOwn := func(p parameter) bool { return p.name != "page" }
+	return slices.ContainsFunc(at.parameters, isOwn) || at.hasIDAt(last) || at.hasIDAt(last-1)
+}
+
+// lists reports whether the address is that of a list of all that is in a state, such as ?status=trash.
+func (at address) lists(state string) bool {
+	hasID := func(p parameter) bool { return identifier.MatchString(p.value) }
+	return !slices.ContainsFunc(at.segments, identifier.MatchString) && !slices.ContainsFunc(at.parameters, hasID) &&
+		slices.ContainsFunc(at.parameters, func(p parameter) bool { return strings.EqualFold(p.value, state) })
 }
 
 // isManual reports whether the page is in a part of the site that is only read.
@@ -98,13 +106,37 @@ func (at address) isPermalink(words []string) bool {
 	return len(own) > 1 && strings.Contains(strings.Join(own, " "), strings.Join(words, " "))
 }
 
-// endsIn reports whether the path is a thing's, with the word after it.
-func (at address) endsIn(word string) bool {
-	return len(at.segments) > 2 && strings.EqualFold(at.segments[len(at.segments)-1], word)
+// appliesTo reports whether the path has a mild verb and its object, as /users/ann/block and /follow/ann do.
+func (at address) appliesTo(verb string) bool {
+	last := len(at.segments) - 1
+	return last > 1 && strings.EqualFold(at.segments[last], verb) ||
+		last > 0 && socialVerbs[verb] && strings.EqualFold(at.segments[last-1], verb)
+}
+
+// slugOrder returns the words of a segment such as delete-task before an id. They may as well be a title.
+func (at address) slugOrder() []string {
+	for i, segment := range at.segments {
+		if !at.hasIDAt(i + 1) {
+			continue
+		}
+		words := wordsOf(segment)
+		if len(words) == 2 && slices.ContainsFunc(words, slugVerbs.has) {
+			return words
+		}
+	}
+	return nil
+}
+
+func (at address) switchesSetting() bool {
+	if len(at.segments) == 0 || at.isDocument() {
+		return false
+	}
+	words := wordsOf(strings.Join(at.segments, "/"))
+	return len(words) <= 2*longestName && !slices.ContainsFunc(words, prose.has) && switcher.MatchString(strings.Join(words, " "))
 }
 
 func (at address) ordersAnything() bool {
-	return at.pathOrders() || at.queryOrders(mildVerbs) || at.signsOut()
+	return at.pathOrders() || at.queryOrders(mildVerbs) || at.signsOut() || at.switchesSetting()
 }
 
 // longestName is the most words in the name of an operation, such as do_delete_user.
@@ -117,6 +149,9 @@ func (at address) pathOrders() bool {
 	last := len(at.segments) - 1
 	for i, segment := range at.segments {
 		words := wordsOf(segment)
+		if len(words) > 1 && words[0] == "mark" && strings.HasSuffix(words[len(words)-1], "read") {
+			return true
+		}
 		if len(words) == 0 || len(words) > longestName || slices.ContainsFunc(words, prose.has) {
 			continue
 		}
@@ -130,7 +165,9 @@ func (at address) pathOrders() bool {
 			return true
 		case verbs[end] && (hasObject || belongings[first]):
 			return true
-		case mildVerbs[first] && i == last && at.hasIDAt(i-1):
+		case mildVerbs[first] && i == last && (at.hasIDAt(i-1) || end == "cache" || end == "cron"):
+			return true
+		case mildVerbs[first] && !nounVerbs[first] && i == last-1 && at.hasIDAt(last):
 			return true
 		}
 	}
@@ -142,7 +179,9 @@ func (at address) queryOrders(known set) bool {
 	for _, p := range at.parameters {
 		name, value := wordsOf(p.name), wordsOf(p.value)
 		switch {
-		case len(name) == 0:
+		case len(name) == 0, prose[name[len(name)-1]] && len(name) > 1:
+		// A list's mode or a calendar's event, unless another parameter says what it is done to.
+		case len(at.parameters) == 1 && len(value) > 0 && nounVerbs[value[len(value)-1]] && (p.name == "mode" || p.name == "event"):
 		case verbs[name[0]] && len(name) <= 2 && (identifier.MatchString(p.value) && p.value != "0" || len(name) == 1 && p.value != "0"):
 			return true
 		case operations[name[len(name)-1]] && len(value) <= longestName && slices.ContainsFunc(value, known.startsWord):
@@ -157,7 +196,8 @@ func (at address) queryOrders(known set) bool {
 func (at address) signsOut() bool {
 	names := slices.Clone(at.segments)
 	for _, p := range at.parameters {
-		if names = append(names, p.name); !searches[p.name] {
+		// Drupal has its route in q.
+		if names = append(names, p.name); !searches[p.name] || strings.Contains(p.value, "/") {
 			names = append(names, p.value)
 		}
 	}
@@ -177,6 +217,8 @@ func (at address) changesCart() bool {
 	}
 	if at.hasObject() && !at.isManual() {
 		names = append(names, strings.Join(at.segments, "/"))
+	} else if last := len(at.segments) - 1; last > 0 && !at.isManual() && len(wordsOf(at.segments[last-1])) <= longestName {
+		names = append(names, at.segments[last-1])
 	}
 	return slices.ContainsFunc(names, func(name string) bool {
 		return len(name) >= len("addbag") && cartChange.MatchString(strings.Join(wordsOf(name), " "))
@@ -193,12 +235,17 @@ func (at address) hasToken() bool {
 		return false
 	}
 	return slices.ContainsFunc(at.parameters, func(p parameter) bool {
-		// A file's token grants access to it.
-		return isAntiForgery(p) || !at.isFile && isPlainToken(p) || p.value == "1" && len(p.name) == 32 && identifier.MatchString(p.name)
+		// A file's token grants access to it, and its hash names it.
+		if p.name == "hash" && (at.isFile || len(at.parameters) == 1) {
+			return false
+		}
+		return isAntiForgery(p) || !at.isFile && isPlainToken(p)
 	})
 }
 
-func isAntiForgery(p parameter) bool { return p.value != "" && antiForgery.MatchString(p.name) }
+func isAntiForgery(p parameter) bool {
+	return p.value != "" && antiForgery.MatchString(p.name) || namelessToken.MatchString(p.name+"="+p.value)
+}
 
 func isPlainToken(p parameter) bool {
 	return len(p.value) >= shortestToken && strings.HasSuffix(strings.ToLower(p.name), "token") && !otherToken.MatchString(p.name)
@@ -210,7 +257,7 @@ var queryPair = regexp.MustCompile(`[^?&;=#]+=[^&;#]*`)
 func WithoutTokens(url string) string {
 	return queryPair.ReplaceAllStringFunc(url, func(pair string) string {
 		name, value, _ := strings.Cut(pair, "=")
-		if p := (parameter{name, value}); isAntiForgery(p) || isPlainToken(p) {
+		if p := (parameter{name, weburl.Unescape(value)}); isAntiForgery(p) || isPlainToken(p) {
 			return name + "=***"
 		}
 		return pair

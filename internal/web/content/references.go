@@ -15,6 +15,8 @@ type References struct {
 	Anchors []string
 	// These have the name and value of each attribute that holds such a file. Frames may be pages.
 	Images, Media, Frames [][2]string
+	// Referrers has those of the files again, by the referrerpolicy of their element, where it has one.
+	Referrers map[string][][2]string
 	// Styles has the style elements and attributes that name a file.
 	Styles []string
 	// Scrolls says where a live page's scripts have scrolled to, if its address has a fragment.
@@ -41,6 +43,7 @@ var (
 
 // ReadReferences returns those of a parsed document. Base is as it is written, and URL and Encoding are left empty.
 func ReadReferences(root *html.Node) (r References) {
+	r.Referrers = map[string][][2]string{}
 	add := func(list *[]string, value string) {
 		if value != "" {
 			*list = append(*list, value)
@@ -54,6 +57,9 @@ func ReadReferences(root *html.Node) (r References) {
 		r.Images = appendAttributes(r.Images, n, imageAttributes[n.Data]...)
 		r.Media = appendAttributes(r.Media, n, mediaAttributes[n.Data]...)
 		r.Frames = appendAttributes(r.Frames, n, frameAttributes[n.Data]...)
+		if policy := attribute(n, "referrerpolicy"); policy != "" && n.Data != "a" && n.Data != "area" {
+			r.Referrers[policy] = appendAttributes(r.Referrers[policy], n, "src", "srcset", "data-src", "data-srcset", "href")
+		}
 		style := attribute(n, "style")
 		if n.Data == "style" {
 			style = ownText(n)

@@ -11,9 +11,11 @@ import (
 	"github.com/chromedp/cdproto/cdp"
 	cdpfetch "github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/cdproto/page"
 
 	"github.com/yoink-browser/yoink/internal/engine/fetch"
 	"github.com/yoink-browser/yoink/internal/web/egress"
+	"github.com/yoink-browser/yoink/internal/web/weburl"
 )
 
 // The gateway guards a confined context. This file covers the public documents that it can't see: those that a
@@ -56,6 +58,63 @@ func (t *Tab) forbids(nav *Navigation, paused *cdpfetch.EventRequestPaused) bool
 		t.noteDocument(nav, paused.FrameID, paused.Request.URL)
 	}
 	return false
+}
+
+// isUnconfinedPublic reports whether a frame holds or lies in a public document, in a context that can reach private addresses.
+func (t *Tab) isUnconfinedPublic(nav *Navigation, id cdp.FrameID) bool {
+	return !t.group.Confined && t.publicPageAbove(nav, id) != ""
+}
+
+// withPublicPolicy shows a document with no way out that we can't judge: no workers, and no socket to any host but its own.
+// Chromium obeys a new policy only in a response that is replaced whole.
+func withPublicPolicy(s *session, nav *Navigation, paused *cdpfetch.EventRequestPaused, headers []*cdpfetch.HeaderEntry) command {
+	read, err := call(nav.life, s, cdpfetch.GetResponseBody, cdpfetch.GetResponseBodyParams{RequestID: paused.RequestID})
+	if err != nil {
+		return refuse(paused)
+	}
+	policy := "worker-src 'none'; connect-src http: https: data: blob:"
+	if host := weburl.Split(paused.Request.URL).Host; !strings.ContainsAny(host, "*;,") {
+		policy += " ws://" + host + " wss://" + host
+	}
+	return command{cdpfetch.FulfillRequest.Method, cdpfetch.FulfillRequestParams{
+		RequestID: paused.RequestID, ResponseCode: paused.ResponseStatusCode, ResponsePhrase: "Served", Body: read.Body,
+		ResponseHeaders: append(headers, &cdpfetch.HeaderEntry{Name: "Content-Security-Policy", Value: policy}),
+	}}
+}
+
+// noWebRTC closes the one way that no policy covers.
+var noWebRTC = page.AddScriptToEvaluateOnNewDocumentParams{Source: "delete self.RTCPeerConnection; delete self.webkitRTCPeerConnection"}
+
+// watchPublicDocuments has each request of a session's frames wait for us, since a public document may share that session.
+func (t *Tab) watchPublicDocuments(s *session, nav *Navigation, id cdp.FrameID) (err error) {
+	if s == t.root {
+		err = t.setInterception(nav.life, t.interception(false, true))
+	} else {
+		err = send(nav.life, s, cdpfetch.Enable, t.interception(false, true))
+	}
+	if err != nil || t.group.Confined {
+		return err
+	}
+	removeWebRTC := func() {
+		s.withoutWebRTC.Do(func() { t.tell(s, page.AddScriptToEvaluateOnNewDocument.Method, noWebRTC) })
+	}
+	// A session whose own frame is navigating takes the script when that commits, and does not answer before.
+	if own, isRelayed := s.conn.(*relay); id == t.ID || isRelayed && own.frameID == id {
+		go removeWebRTC()
+	} else {
+		removeWebRTC()
+	}
+	return nil
+}
+
+// publicFrameRequested lets a public frame's request go, and asks for its response.
+func (t *Tab) publicFrameRequested(s *session, nav *Navigation, paused *cdpfetch.EventRequestPaused) command {
+	if t.watchPublicDocuments(s, nav, paused.FrameID) != nil {
+		return refuse(paused)
+	}
+	params := t.withHeaders(paused, nil)
+	params.InterceptResponse = new(true)
+	return command{cdpfetch.ContinueRequest.Method, params}
 }
 
 // noteDocument takes in the address from which a frame is about to get its document, and reports whether it is a public one.

@@ -29,11 +29,12 @@ var noContent = &fetch.Exchange{Status: http.StatusNoContent, Header: http.Heade
 func (t *Tab) intercept(s *session, paused *cdpfetch.EventRequestPaused) {
 	t.mu.Lock()
 	nav := t.navigation
-	if nav != nil {
-		nav.trackSending(paused)
-	}
+	sends := nav != nil && nav.trackSending(paused)
 	t.mu.Unlock()
-	answer := t.decide(nav, paused)
+	answer := refuse(paused)
+	if !sends || nav.beforeSending() == nil {
+		answer = t.decide(s, nav, paused)
+	}
 	err := s.conn.Call(t.life, answer.method, answer.params, nil)
 	// A request whose headers Chromium refuses would stay paused until the timeout.
 	if err != nil && nav != nil && strings.Contains(strings.ToLower(err.Error()), "header") {
@@ -41,8 +42,9 @@ func (t *Tab) intercept(s *session, paused *cdpfetch.EventRequestPaused) {
 	}
 }
 
-func (t *Tab) decide(nav *Navigation, paused *cdpfetch.EventRequestPaused) command {
+func (t *Tab) decide(s *session, nav *Navigation, paused *cdpfetch.EventRequestPaused) command {
 	isDocument := paused.ResourceType == network.ResourceTypeDocument
+	isAnswered := paused.ResponseStatusCode != 0 || paused.ResponseErrorReason != ""
 	settings := t.group.settings
 	switch {
 	case isPrefetch(paused.Request):
@@ -53,7 +55,9 @@ func (t *Tab) decide(nav *Navigation, paused *cdpfetch.EventRequestPaused) comma
 	case nav == nil:
 		// The tab's last page is still running, and has no more business.
 		return refuse(paused)
-	case paused.ResponseStatusCode != 0 || paused.ResponseErrorReason != "":
+	case isAnswered && paused.FrameID != t.ID:
+		return t.showDocument(s, nav, paused)
+	case isAnswered:
 		return t.documentAnswered(nav, paused)
 	case nav.exploring.Load() && t.stopsWhileExploring(nav, paused):
 		t.noteRefusal(nav, paused)
@@ -69,6 +73,8 @@ func (t *Tab) decide(nav *Navigation, paused *cdpfetch.EventRequestPaused) comma
 	case !isDocument && t.group.Stalled.Has(paused.Request.URL):
 		nav.GiveUp(paused.Request.URL)
 		return refuse(paused)
+	case isDocument && t.isUnconfinedPublic(nav, paused.FrameID):
+		return t.publicFrameRequested(s, nav, paused)
 	}
 	return command{cdpfetch.ContinueRequest.Method, t.withHeaders(paused, nil)}
 }
@@ -108,7 +114,7 @@ func (t *Tab) documentRequested(nav *Navigation, paused *cdpfetch.EventRequestPa
 		objection = to.CheckHop(nav.life, t.dialer(), from, url)
 	}
 	if objection == nil && t.noteDocument(nav, t.ID, url) {
-		objection = t.setInterception(nav.life, t.interception(false, true))
+		objection = t.watchPublicDocuments(t.root, nav, t.ID)
 	}
 	if objection != nil {
 		nav.abort(objection)
@@ -138,10 +144,7 @@ func (t *Tab) mayShow(nav *Navigation) bool {
 
 // documentAnswered stops a response that is not a page before it is downloaded.
 func (t *Tab) documentAnswered(nav *Navigation, paused *cdpfetch.EventRequestPaused) command {
-	response := fetch.Exchange{URL: paused.Request.URL, Status: int(paused.ResponseStatusCode), Header: http.Header{}}
-	for _, header := range paused.ResponseHeaders {
-		response.Header.Add(header.Name, header.Value)
-	}
+	response := responseOf(paused)
 	switch {
 	case paused.ResponseErrorReason != "":
 		nav.noteFault(string(paused.ResponseErrorReason))
@@ -154,10 +157,8 @@ func (t *Tab) documentAnswered(nav *Navigation, paused *cdpfetch.EventRequestPau
 		return refuse(paused)
 	// A wall in front of a file gets to run its challenge.
 	case response.IsPage() && (!nav.destination.KeepBody || response.MayBeWall()):
-		if nav.setResponse(response); response.Header.Get("Speculation-Rules") != "" {
-			headers := slices.DeleteFunc(paused.ResponseHeaders, func(h *cdpfetch.HeaderEntry) bool { return strings.EqualFold(h.Name, "Speculation-Rules") })
-			return command{cdpfetch.ContinueResponse.Method, cdpfetch.ContinueResponseParams{RequestID: paused.RequestID, ResponseCode: paused.ResponseStatusCode, ResponseHeaders: headers}}
-		}
+		nav.setResponse(response)
+		return t.showDocument(t.root, nav, paused)
 	case nav.hasDocument() && !nav.destination.KeepBody:
 		// A page that starts a download stays where it is.
 		return refuse(paused)
@@ -174,6 +175,31 @@ func (t *Tab) documentAnswered(nav *Navigation, paused *cdpfetch.EventRequestPau
 		return refuse(paused)
 	}
 	return command{cdpfetch.ContinueRequest.Method, cdpfetch.ContinueRequestParams{RequestID: paused.RequestID}}
+}
+
+// showDocument lets a response through, less its speculation rules, and with the policy that a public document may need.
+func (t *Tab) showDocument(s *session, nav *Navigation, paused *cdpfetch.EventRequestPaused) command {
+	headers := slices.DeleteFunc(slices.Clone(paused.ResponseHeaders), func(h *cdpfetch.HeaderEntry) bool {
+		return strings.EqualFold(h.Name, "Speculation-Rules")
+	})
+	response := responseOf(paused)
+	switch {
+	case paused.ResponseErrorReason != "" || response.IsRedirect():
+	case t.isUnconfinedPublic(nav, paused.FrameID):
+		return withPublicPolicy(s, nav, paused, headers)
+	case len(headers) < len(paused.ResponseHeaders):
+		params := cdpfetch.ContinueResponseParams{RequestID: paused.RequestID, ResponseCode: paused.ResponseStatusCode, ResponseHeaders: headers}
+		return command{cdpfetch.ContinueResponse.Method, params}
+	}
+	return command{cdpfetch.ContinueRequest.Method, cdpfetch.ContinueRequestParams{RequestID: paused.RequestID}}
+}
+
+func responseOf(paused *cdpfetch.EventRequestPaused) fetch.Exchange {
+	response := fetch.Exchange{URL: paused.Request.URL, Status: int(paused.ResponseStatusCode), Header: http.Header{}}
+	for _, header := range paused.ResponseHeaders {
+		response.Header.Add(header.Name, header.Value)
+	}
+	return response
 }
 
 // stopsWhileExploring reports whether a request would follow a link or could change the server.

@@ -33,6 +33,8 @@ type Destination struct {
 	KeepBody bool
 	// WantsResponse, unless it is nil, picks the data requests whose responses are kept.
 	WantsResponse func(url string) bool
+	// BeforeSending, unless it is nil, is called before the page's steps may send something. After an error, the request is not sent.
+	BeforeSending func() error
 }
 
 // A Navigation is one page's time in a tab.

@@ -102,15 +102,18 @@ func (t *Tab) attach(parent *session, event *target.EventAttachedToTarget) {
 		f.enter(child, "")
 		f.leavingSince, f.unborn = time.Now(), true
 	}
-	isPublic := t.navigation != nil && t.navigation.public[r.frameID] != ""
+	hasPublic := t.navigation != nil && len(t.navigation.public) > 0
 	storageScript := t.storageScript
 	go func() {
 		var commands []command
 		if isFrame {
 			commands = append([]command{
 				{page.Enable.Method, page.EnableParams{}}, {network.Enable.Method, network.EnableParams{}}, {inspector.Enable.Method, cdp.Empty{}},
-				{cdpfetch.Enable.Method, t.interception(false, isPublic)},
+				{cdpfetch.Enable.Method, t.interception(false, hasPublic)},
 			}, t.setupCommands()...)
+		}
+		if isFrame && hasPublic && !t.group.Confined {
+			commands = append(commands, command{page.AddScriptToEvaluateOnNewDocument.Method, noWebRTC})
 		}
 		if isFrame && storageScript != "" {
 			commands = append(commands, command{page.AddScriptToEvaluateOnNewDocument.Method, page.AddScriptToEvaluateOnNewDocumentParams{Source: storageScript}})

@@ -9,7 +9,7 @@ import (
 )
 
 // sending is whether a page's steps have sent something that may have changed the site. It is guarded by the tab's mutex.
-type sending struct{ watched, sent bool }
+type sending struct{ watched, sent, hasSocket bool }
 
 // BeginSteps puts all that the page sends from now on down to its steps. Each request then waits for us,
 // since its event may come only after the server has it.
@@ -17,7 +17,14 @@ func (nav *Navigation) BeginSteps(ctx context.Context) error {
 	t := nav.tab
 	t.mu.Lock()
 	nav.sending.watched = true
+	hasSocket := nav.sending.hasSocket
 	t.mu.Unlock()
+	// A socket's messages can't be held back.
+	if hasSocket {
+		if err := nav.beforeSending(); err != nil {
+			return err
+		}
+	}
 	return t.setInterception(ctx, t.interception(false, true))
 }
 
@@ -28,22 +35,39 @@ func (nav *Navigation) StepsHaveSent() bool {
 	return nav.sending.sent
 }
 
-// trackSending takes in an event. The caller holds the tab's mutex.
-func (nav *Navigation) trackSending(event any) {
-	if !nav.sending.watched {
-		return
+func (nav *Navigation) beforeSending() error {
+	if nav.destination.BeforeSending == nil {
+		return nil
 	}
-	note := func(request *network.Request, kind network.ResourceType) {
+	err := nav.destination.BeforeSending()
+	if err != nil {
+		nav.abort(err)
+	}
+	return err
+}
+
+// trackSending takes in an event, and reports whether it is a step's request that may change something. The caller holds the tab's mutex.
+func (nav *Navigation) trackSending(event any) (sends bool) {
+	changes := func(request *network.Request, kind network.ResourceType) bool {
 		isSafe := request.Method == http.MethodGet || request.Method == http.MethodHead || request.Method == http.MethodOptions
-		isOthersBeacon := kind == network.ResourceTypePing && !nav.isOwn(request.URL)
-		nav.sending.sent = nav.sending.sent || !isSafe && !isOthersBeacon
+		return nav.sending.watched && !isSafe && (kind != network.ResourceTypePing || nav.isOwn(request.URL))
 	}
+	isEarlySign := false
 	switch event := event.(type) {
 	case *cdpfetch.EventRequestPaused:
-		note(event.Request, event.ResourceType)
+		sends = changes(event.Request, event.ResourceType)
 	case *network.EventRequestWillBeSent:
-		note(event.Request, event.Type)
+		sends = changes(event.Request, event.Type)
+		isEarlySign = sends
+	case *network.EventWebSocketCreated:
+		nav.sending.hasSocket, isEarlySign = true, nav.sending.watched
 	case *network.EventWebSocketFrameSent:
-		nav.sending.sent = true
+		sends = nav.sending.watched
 	}
+	// Not every request of another site's frame waits for us.
+	if isEarlySign && !nav.sending.sent {
+		go func() { _ = nav.beforeSending() }() // its error ends the navigation
+	}
+	nav.sending.sent = nav.sending.sent || sends
+	return sends
 }

@@ -20,6 +20,8 @@ type session struct {
 	}
 	// children holds a *session for each target.SessionID that this one relays.
 	children sync.Map
+	// withoutWebRTC is done before its first public document that no gateway guards.
+	withoutWebRTC sync.Once
 }
 
 func call[P, R any](ctx context.Context, s *session, command cdp.Command[P, R], params P) (R, error) {

@@ -8,14 +8,17 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
+	"sync"
+	"sync/atomic"
 	"time"
 
+	"github.com/yoink-browser/yoink/internal/engine/store"
 	"github.com/yoink-browser/yoink/internal/engine/store/sqlite"
 	"github.com/yoink-browser/yoink/internal/s3"
 	"github.com/yoink-browser/yoink/internal/scratch"
 )
 
-// A Queue is a local checkpoint with a copy in S3. Save, Keep and Close must not overlap.
+// A Queue is a local checkpoint with a copy in S3. Close must overlap no other call.
 type Queue struct {
 	*sqlite.Queue
 	// BeforeUpload, unless it is nil, saves what the checkpoint's records depend on. It may be set before the first Save.
@@ -23,6 +26,12 @@ type Queue struct {
 	object       *s3.Owned
 	dir          *scratch.Dir
 	log          *slog.Logger
+
+	// amendments counts the calls of Amend.
+	amendments atomic.Int64
+	saving     sync.Mutex
+	// amendmentsSaved is how many of them the store has.
+	amendmentsSaved int64
 	// unsaved is set if the last Save failed, so that the local file is the only one with all the work.
 	unsaved bool
 }
@@ -54,6 +63,27 @@ func (q *Queue) path() string { return filepath.Join(q.dir.Path, "checkpoint.db"
 
 // Save uploads the checkpoint as it is now.
 func (q *Queue) Save(ctx context.Context) error {
+	q.saving.Lock()
+	defer q.saving.Unlock()
+	return q.save(ctx)
+}
+
+// Amend returns once the change is in S3. Those that come during one upload share the next.
+func (q *Queue) Amend(ctx context.Context, task *store.Task, request []byte) error {
+	if err := q.Queue.Amend(ctx, task, request); err != nil {
+		return err
+	}
+	number := q.amendments.Add(1)
+	q.saving.Lock()
+	defer q.saving.Unlock()
+	if q.amendmentsSaved >= number {
+		return nil
+	}
+	return q.save(ctx)
+}
+
+func (q *Queue) save(ctx context.Context) error {
+	amendments := q.amendments.Load()
 	snapshot := filepath.Join(q.dir.Path, "snapshot.db")
 	defer func() { _ = os.Remove(snapshot) }()
 	err := q.Snapshot(ctx, snapshot)
@@ -62,6 +92,9 @@ func (q *Queue) Save(ctx context.Context) error {
 	}
 	if err == nil {
 		err = q.object.Replace(ctx, snapshot)
+	}
+	if err == nil {
+		q.amendmentsSaved = amendments
 	}
 	if q.unsaved = err != nil && ctx.Err() == nil; q.unsaved {
 		return fmt.Errorf("the checkpoint was not saved: %w. The local copy is %s", err, q.path())

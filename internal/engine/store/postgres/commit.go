@@ -41,6 +41,23 @@ func (s *Queue) Release(ctx context.Context, task *store.Task) error {
 	return s.submit(ctx, &ending{task: task})
 }
 
+func (s *Queue) Amend(ctx context.Context, task *store.Task, request []byte) error {
+	var isHeld bool
+	err := s.change(ctx, func(reads *pgx.Batch) {
+		reads.Queue("SELECT EXISTS (SELECT FROM yoink.offers WHERE token = $1 AND holder = $2)", task.ID, s.name).
+			QueryRow(func(row pgx.Row) error { return row.Scan(&isHeld) })
+	}, func(_ context.Context, c *change) error {
+		if isHeld {
+			c.writes.Queue("UPDATE yoink.entries SET request = $2 WHERE digest = $1", digestOf(task.Key), request)
+		}
+		return nil
+	})
+	if err == nil && !isHeld {
+		return store.ErrStale
+	}
+	return err
+}
+
 func (s *Queue) submit(ctx context.Context, e *ending) error {
 	s.mu.Lock()
 	held := s.inHand[e.task.ID]

@@ -184,6 +184,18 @@ func (q *Queue) Retry(_ context.Context, task *store.Task, after time.Duration) 
 	})
 }
 
+func (q *Queue) Amend(_ context.Context, task *store.Task, request []byte) error {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if !q.inHand[task.ID] {
+		return store.ErrStale
+	}
+	return q.transact(func() error {
+		_, err := q.exec("UPDATE entries SET request = ? WHERE id = ?", request, task.ID)
+		return err
+	})
+}
+
 func (q *Queue) Release(_ context.Context, task *store.Task) error {
 	q.mu.Lock()
 	defer q.mu.Unlock()

@@ -20,7 +20,7 @@ func Run(t *testing.T, shared bool, create func(*testing.T) Opener) {
 	cases := map[string]func(Opener){
 		"empty": empty, "fates": fates, "odd bytes": oddBytes, "max pages and resume": maxPages, "retry and release": retryAndRelease,
 		"failed finish": failedFinish, "counts": counts, "busy host": busyHost, "starving": starving,
-		"shelve": shelve, "requeue": requeue, "ranks": ranks, "skips": skips, "notes": notes,
+		"shelve": shelve, "requeue": requeue, "ranks": ranks, "skips": skips, "notes": notes, "amend": amend,
 	}
 	if shared {
 		cases["pause"], cases["interval"] = pause, interval
@@ -120,6 +120,17 @@ func retryAndRelease(open Opener) {
 	d.Equal("late retry", d.Retry(ctx, task, 0), store.ErrStale)
 	d.Equal("late release", d.Release(ctx, task), store.ErrStale)
 	d.Equal("records", d.Drain(), []string{"a"})
+}
+
+func amend(open Opener) {
+	d := open()
+	ctx := d.T.Context()
+	d.Start(-1, 0, "a")
+	task := d.Next()
+	d.Must(d.Amend(ctx, task, []byte(`"amended"`)))
+	d.Must(d.Release(ctx, task))
+	d.Equal("late amendment", d.Amend(ctx, task, []byte(`"late"`)), store.ErrStale)
+	d.Equal("request", string(d.Next().Request), `"amended"`)
 }
 
 func failedFinish(open Opener) {

@@ -59,7 +59,7 @@ function selectCues(element, text) {
   let cues = '';
   for (const part of [element, ...inner]) {
     for (const name of Element.prototype.getAttributeNames.call(part)) {
-      if (!/^(title|aria-label|alt|onclick|class)$|confirm|method$|hx-/.test(name)) continue;
+      if (!/^(title|aria-label|alt|onclick|referrerpolicy|class)$|confirm|method$|hx-/.test(name)) continue;
       const value = Element.prototype.getAttribute.call(part, name) ?? '';
       if (name !== 'class' || isIcon || value.includes('confirm')) cues += `${name}=${value.replaceAll('\n', ' ')}\n`;
     }

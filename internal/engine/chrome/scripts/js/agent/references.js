@@ -25,6 +25,8 @@ agent.references = () => {
   const found = { anchors: [], links: [], code: [], leftovers: [], outline: [], styles: [], scrolls: [...ledger.scrolls] };
   /** @type {Record<"images" | "media" | "frames", string[][]>} */
   const files = { images: [], media: [], frames: [] };
+  /** @type {Record<string, string[][]>} */
+  const referrers = Object.create(null);
   const here = location.href;
   if (location.hash && scrollY) found.scrolls.push(`at ${scrollY}`);
   for (const root of allRoots()) {
@@ -34,6 +36,10 @@ agent.references = () => {
       if (id) found.anchors.push(id);
       for (const [list, attribute] of FILE_ATTRIBUTES.get(name) ?? []) {
         if (attributeOf(element, attribute)) files[list].push([attribute, attributeOf(element, attribute)]);
+      }
+      const policy = name === "a" || name === "area" ? "" : attributeOf(element, "referrerpolicy");
+      for (const attribute of policy ? ["src", "srcset", "data-src", "data-srcset", "href"] : []) {
+        if (attributeOf(element, attribute)) (referrers[policy] ??= []).push([attribute, attributeOf(element, attribute)]);
       }
       const style = name === "style" ? (element.textContent ?? "") : attributeOf(element, "style");
       if (style && /url\(|@import|image-set\(/i.test(style)) found.styles.push(style);
@@ -52,5 +58,5 @@ agent.references = () => {
       }
     }
   }
-  return { ...found, ...files, url: here, base: document.baseURI, encoding: document.characterSet };
+  return { ...found, ...files, referrers, url: here, base: document.baseURI, encoding: document.characterSet };
 };
