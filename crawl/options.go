@@ -88,7 +88,7 @@ type Options struct {
 	// Fields are then read inside each item. Without any, the columns are found.
 	Each string
 	// Paginate goes on to the end of a page's list, by a next link, page numbers, a button or scrolling.
-	// A crawl follows such a link as any other, unless MaxDepth is 0.
+	// A crawl queues such a link at the page's own depth, unless MaxDepth is 0.
 	Paginate bool
 	// Product reads the product that a page offers into Record.Product.
 	Product bool

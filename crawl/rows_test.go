@@ -82,11 +82,68 @@ func TestEachKindOfListIsReadToItsEnd(t *testing.T) {
 	}
 }
 
+func TestOddPagersLeadToTheEnd(t *testing.T) {
+	t.Parallel()
+	until := func(last int, pager string) any {
+		return teaPages(func(page int) string {
+			return map[bool]string{true: strings.ReplaceAll(pager, "NEXT", fmt.Sprint("?p=", page+1))}[page < last]
+		})
+	}
+	pages := Pages{
+		"/newtab":  until(2, "<a target=_blank href=NEXT>Next page (Tea 6)</a>"),
+		"/head":    until(2, "<link rel=next href=NEXT>"),
+		"/gallery": until(2, "<body class=has-slider><div class=gallery-footer><a href=NEXT>Next</a></div>"),
+		"/dots":    until(2, "<p><a href=?p=0>9</a> <span>10</span> <a href=NEXT>...</a>"),
+		"/endless": until(99, "<a href=NEXT>Next</a>"),
+		"/gap": By(func(r *http.Request) any {
+			page, _ := strconv.Atoi(r.URL.Query().Get("p"))
+			draw := []string{"teas(0, 6)", "teas(0, 6)", "teas(6, 13)"}[page]
+			return App(fmt.Sprintf("<div id=list></div><a href=?p=%d>Next</a>", min(page+1, 2)), drawTeas+"list.innerHTML = "+draw)
+		}),
+	}
+	site := New(t, pages)
+	for path := range pages {
+		t.Run(path, func(t *testing.T) {
+			t.Parallel()
+			found := scrapeWith(t, crawl.Options{Each: "auto", Paginate: true}, site.URL+path)
+			equal(t, "titles", fmt.Sprint(column(found.Rows, "title"), found.Incomplete), fmt.Sprint(Numbered("Tea ", 13), false))
+		})
+	}
+}
+
 func TestAListThatBreaksOffIsIncomplete(t *testing.T) {
 	t.Parallel()
-	site := New(t, Pages{"/": teaPages(func(int) string { return "<a href=/2>Next</a>" }), "/2": Reply(500, "down")})
-	found := scrapeWith(t, crawl.Options{Each: ".tea", Paginate: true, Retries: new(0)}, site.URL)
-	equal(t, "rows, incomplete", fmt.Sprint(len(found.Rows), found.Incomplete), "6 true")
+	leadsTo := func(href string) any {
+		return teaPages(func(int) string { return "<h1>Teas</h1><a href=" + href + ">Next</a>" })
+	}
+	site := New(t, Pages{
+		"/down": leadsTo("/500"), "/500": Reply(500, "<h1>Stray</h1>"), "/gone": leadsTo("/404"), "/404": Reply(404, "<h1>Stray</h1>"),
+		"/members": leadsTo("/302"), "/302": Redirect("/in"), "/in": "<h1>Stray: sign in</h1>", "/abroad": leadsTo("http://other.test/2"),
+		"/button": teaPages(func(int) string { return `<h1>Teas</h1><button onclick="fetch('/403')">Load more</button>` }),
+		"/403":    Reply(403, "no"),
+	})
+	for _, path := range []string{"/down", "/gone", "/members", "/abroad", "/button"} {
+		t.Run(path, func(t *testing.T) {
+			t.Parallel()
+			found := scrapeWith(t, crawl.Options{Each: ".tea", Paginate: true, Markdown: true, Retries: new(0)}, site.URL+path)
+			equal(t, "rows, incomplete", fmt.Sprint(len(found.Rows), found.Incomplete), "6 true")
+			equal(t, "the failed page is in the record", strings.Contains(found.Text+found.Markdown, "Stray"), false)
+		})
+	}
+}
+
+func TestACrawlsDepthDoesNotCutAListAndRobotsSaySo(t *testing.T) {
+	t.Parallel()
+	site := New(t, Pages{"/": teaPages(pageNumbers), "/robots.txt": Reply(200, "User-agent: *\nDisallow: /tea\nDisallow: /?p=2")})
+	rows, incomplete := 0, 0
+	for _, record := range crawlSite(t, site, crawl.Options{Each: "auto", Paginate: true, MaxDepth: new(1)}).pages {
+		rows += len(record.Rows)
+		if record.Incomplete {
+			incomplete++
+		}
+		equal(t, "depth", record.Depth, 0)
+	}
+	equal(t, "rows, incomplete pages", fmt.Sprint(rows, incomplete), "12 1")
 }
 
 func TestACrawlHasEachRowOnceInTheSameColumns(t *testing.T) {

@@ -93,3 +93,12 @@ func TestAResumeLeavesNoPartialFile(t *testing.T) {
 		t.Errorf("the folder has %v", entries)
 	}
 }
+
+func TestProductIsAKeyOfAJobAndOfItsRoutes(t *testing.T) {
+	t.Parallel()
+	page := shell{stdin: "<h1>Kettle</h1><p>£59<p>SKU: K-204<p><button>Add to basket</button>"}
+	for job, route := range map[string]string{"product: true\nroutes: {default: {}}": "default", "routes: {item: {product: true}}": "item"} {
+		got := page.call(t, "scrape", "--config", WriteFile(t, "job.yaml", job), "--route", route, "--columns", "product.price,product.sku", "-")
+		wantText(t, got.want(t, 0).stdout, "product.price,product.sku\n59,K-204\n")
+	}
+}

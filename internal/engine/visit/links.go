@@ -16,6 +16,8 @@ type Batch struct {
 	store.Batch
 	// Requests has the Request of each entry.
 	Requests []*extract.Request
+	// IsNextPage is set for a list's link to more of itself. That is Aside, and yet may lead on without end.
+	IsNextPage bool
 	// refusals is by index, for the entries that a Review has refused.
 	refusals map[int]Refusal
 }

@@ -75,7 +75,7 @@ func (r *reading) readView(ctx context.Context) (grew bool, err error) {
 	defer r.mu.Unlock()
 	if r.list == nil {
 		name := weburl.Origin(r.visit.Record.FinalURL) + " " + r.each
-		r.byName.ContainsOrAdd(name, new(listing.List))
+		r.byName.ContainsOrAdd(name, &listing.List{MayBeFlat: r.spec.each == nil})
 		r.list, _ = r.byName.Get(name)
 	}
 	var cells []map[string]any

@@ -4,12 +4,15 @@ package rows
 import (
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 
 	"github.com/yoink-browser/yoink/extract"
 	"github.com/yoink-browser/yoink/fields"
+	"github.com/yoink-browser/yoink/internal/engine/store"
 	"github.com/yoink-browser/yoink/internal/engine/visit"
+	"github.com/yoink-browser/yoink/internal/web/weburl"
 	"github.com/yoink-browser/yoink/selectors"
 )
 
@@ -68,13 +71,11 @@ func Feature(specOf func(label string) *Spec) visit.Feature {
 	}
 	content := func(ctx context.Context, v *visit.Visit) error {
 		if spec := specOf(v.Request.Label); spec != nil {
-			if err := spec.read(ctx, v); err != nil {
-				return err
-			}
+			return spec.read(ctx, v)
 		}
-		return followNextPage(ctx, v)
+		return nil
 	}
-	return visit.Feature{Around: around, Loaded: loaded, Content: content}
+	return visit.Feature{Around: around, Loaded: loaded, Content: content, Read: followNextPage}
 }
 
 func (s *Spec) read(ctx context.Context, v *visit.Visit) error {
@@ -112,9 +113,13 @@ func followNextPage(ctx context.Context, v *visit.Visit) error {
 	if err != nil {
 		return err
 	}
-	// It comes first, so that the next page has this one's label.
-	batch := new(visit.Batch)
+	// It comes first, so that the next page has this one's label. All pages of a list are at one depth, so that no limit cuts it.
+	batch := &visit.Batch{Batch: store.Batch{Aside: true}, IsNextPage: true}
 	v.Found = slices.Insert(v.Found, 0, batch)
-	_, err = v.Follow(ctx, batch, visit.Link{Request: request, Home: v.Page.URL(), Quiet: true})
+	reason, err := v.Follow(ctx, batch, visit.Link{Request: request, Home: v.Page.URL(), Quiet: true})
+	if reason != "" {
+		v.Record.Incomplete = true
+		v.Warn(fmt.Sprintf("the list goes on at %s, which the crawl may not visit (%s)", weburl.Mask(next), reason))
+	}
 	return err
 }

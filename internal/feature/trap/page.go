@@ -82,7 +82,7 @@ func pageOf(v *visit.Visit) *page {
 	for _, batch := range v.Found {
 		for i, request := range batch.Requests {
 			// A Request with a body, or a key of its own, was made on purpose.
-			if batch.Aside || !weburl.IsHTTP(request.UniqueKey) || request.Method != http.MethodGet {
+			if batch.Aside && !batch.IsNextPage || !weburl.IsHTTP(request.UniqueKey) || request.Method != http.MethodGet {
 				continue
 			}
 			to := parse(request.URL)

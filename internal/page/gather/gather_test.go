@@ -62,3 +62,33 @@ func TestEachItemIsKeptOnceAndInOrder(t *testing.T) {
 		}
 	}
 }
+
+// A row is written as link:text:price.
+func TestALinkMakesTwoRowsOneOnlyWithMoreEvidence(t *testing.T) {
+	for name, c := range map[string]struct{ views, want string }{
+		"one author on two pages":    {"ann:x:1 bob:y:1 | cy:z:1 ann:w:1", "ann:x:1 bob:y:1 cy:z:1 ann:w:1"},
+		"an author who comes again":  {"ann:x:1 bob:y:1 | ann:x:1 bob:y:1 ann:w:1", "ann:x:1 bob:y:1 ann:w:1"},
+		"two authors who take turns": {"ann:x:1 bob:y:1 ann:z:1 | ann:v:1 bob:w:1", "ann:x:1 bob:y:1 ann:z:1 ann:v:1 bob:w:1"},
+		"a price that comes late":    {"a:x:1 b:y: | b:y:2 c:z:3", "a:x:1 b:y:2 c:z:3"},
+		"a price that changes":       {"a:x:1 b:y:2 c:z:3 | b:y:7 c:z:8 d:w:4", "a:x:1 b:y:7 c:z:8 d:w:4"},
+		"a sponsor on each page":     {"s:x:1 a:y:2 | s:x:1 b:z:3", "s:x:1 a:y:2 b:z:3"},
+	} {
+		var items Items[map[string]any]
+		for view := range strings.SplitSeq(c.views, "|") {
+			var rows []map[string]any
+			var keys []string
+			for row := range strings.FieldsSeq(view) {
+				parts := strings.Split(row, ":")
+				rows, keys = append(rows, map[string]any{"url": parts[0], "text": parts[1], "price": parts[2]}), append(keys, row+"\n"+parts[0])
+			}
+			items.Add(rows, keys)
+		}
+		var got []string
+		for _, row := range items.All() {
+			got = append(got, fmt.Sprint(row["url"], ":", row["text"], ":", row["price"]))
+		}
+		if strings.Join(got, " ") != c.want {
+			t.Errorf("%s: got %v", name, got)
+		}
+	}
+}

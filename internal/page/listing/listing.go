@@ -1,8 +1,11 @@
 // Package listing finds a page's main repeated thing, such as cards, search results or a table, and lines its parts up in columns.
 //
 //	listing.go   a List, which reads one page after another into the same columns
+//	groups.go    the elements that are alike, and their measures
 //	find.go      choosing the items
 //	whole.go     widening the choice to whole items, and to all of them
+//	flat.go      items that are runs of siblings
+//	article.go   telling an article, whose lists are asides
 //	chrome.go    what menus and the like give themselves away by
 //	classes.go   the names by which elements are alike
 //	parts.go     the texts, links and pictures of an item
@@ -25,13 +28,15 @@ import (
 
 // A List is what has been learnt of one kind of list. Its columns keep their names, and a later page may add more.
 type List struct {
-	columns []*column
+	// MayBeFlat lets an item take in the siblings that follow it, if most items have such.
+	MayBeFlat bool
+	columns   []*column
 }
 
 // A Row is one item.
 type Row struct {
 	Cells map[string]any
-	// Key tells it from the other items of all the list's pages. It is "" if it is blank.
+	// Key is what gather.Items knows it by. It is "" if the item is blank.
 	Key string
 }
 
@@ -70,8 +75,12 @@ func isUnseen(tree markdown.Tree, n *html.Node) bool {
 func (l *List) Read(tree markdown.Tree, items []*html.Node) (rows []Row) {
 	parts, isTable := tableParts(tree, items)
 	if !isTable {
+		var tails map[*html.Node][]*html.Node
+		if l.MayBeFlat {
+			tails = tailsOf(items)
+		}
 		for _, item := range items {
-			parts = append(parts, partsOf(tree, item))
+			parts = append(parts, partsOf(tree, item, tails[item]...))
 		}
 	}
 	l.extend(parts)
@@ -97,21 +106,16 @@ func (l *List) Read(tree markdown.Tree, items []*html.Node) (rows []Row) {
 	return rows
 }
 
-// giveKeys goes by an item's link if that sets it apart, since its text and pictures may come late.
+// giveKeys leaves pictures out, since they may come late.
 func (l *List) giveKeys(rows []Row) {
-	uses := map[any]int{}
-	for _, row := range rows {
-		uses[row.Cells["url"]]++
-	}
 	for i, row := range rows {
-		if url, is := row.Cells["url"].(string); is && uses[url] == 1 {
-			rows[i].Key = url
-			continue
-		}
 		for _, c := range l.columns {
 			if value, is := row.Cells[c.name].(string); is && (c.kind != picture || len(row.Cells) == 1) {
 				rows[i].Key += strconv.Quote(value)
 			}
+		}
+		if url, is := row.Cells["url"].(string); is {
+			rows[i].Key += "\n" + url
 		}
 	}
 }

@@ -32,7 +32,7 @@ func read(t *testing.T, middle string) string {
 	t.Helper()
 	_, tree := pageOf(t, middle)
 	items, _ := Find(tree)
-	list := new(List)
+	list := &List{MayBeFlat: true}
 	rows := list.Read(tree, items)
 	text := strings.Join(list.Columns(), "|")
 	for _, row := range rows {
@@ -45,11 +45,52 @@ func read(t *testing.T, middle string) string {
 	return text
 }
 
+func numbered(n int, format string) (text string) {
+	for i := range n {
+		text += fmt.Sprintf(format, i)
+	}
+	return text
+}
+
+func TestTheJobOfAFlatListReadsItsSiblings(t *testing.T) {
+	doc, tree := pageOf(t, "<div>"+numbered(3, "<h3><a href=/%d>Tea number %[1]d</a></h3><p class=summary>Leaf %[1]d<p><b>$%[1]d</b></p>")+"</div>")
+	items, each := Find(tree)
+	list := &List{MayBeFlat: true}
+	list.Read(tree, items)
+	set, err := fields.Compile(map[string]fields.Field{"rows": {Selector: each, All: true, Fields: list.Fields()}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	got, err := set.Read(t.Context(), doc, nil)
+	want := "[" + strings.TrimSpace(numbered(3, "map[price:$%d summary:Leaf %[1]d title:Tea number %[1]d url:"+base+"%[1]d] ")) + "]"
+	if fmt.Sprint(got.Data["rows"]) != want || err != nil {
+		t.Errorf("got %v, %v by %v", got.Data, err, list.Fields())
+	}
+}
+
 func TestLists(t *testing.T) {
 	paragraph := "<p>" + strings.Repeat("A sentence about the brewing of tea. ", 8)
 	teasers := "<div><div><a href=/a><h3>Also this</h3></a></div><div><a href=/b><h3>And this</h3></a></div><div><a href=/c><h3>Or this</h3></a></div></div>"
 	for name, c := range map[string][2]string{
 		"an article": {strings.Repeat(paragraph, 6) + "<ul><li>One<li>Two<li>Three</ul>" + teasers, ""},
+		"sections":   {strings.Repeat("<section><h2>Part</h2>"+paragraph+paragraph+paragraph+"<a href=/more>source</a></section>", 5), ""},
+		"an article that says so, above cards": {
+			`<meta property=article:published_time content=2026>` + strings.Repeat(paragraph, 6) +
+				numbered(8, "<div class=card><a href=/%d><img src=/%[1]d.jpg><h3>Tea %[1]d</h3></a><b>$%[1]d</b></div>"), "",
+		},
+		"terms and their definitions": {
+			"<dl>" + numbered(3, "<dt><a href=/%d>Tea number %[1]d</a><dd>Leaf %[1]d, strong and malty") + "</dl>",
+			"title|url|text\n" + strings.TrimSpace(numbered(3, "Tea number %d|%[1]d|Leaf %[1]d, strong and malty|\n")),
+		},
+		"items in two rows each": {
+			"<table>" + numbered(3, "<tr class=story><td><a href=/%d>The story of tea number %[1]d</a><tr><td><span class=score>%[1]d points</span>") +
+				"<tr><td><a href=/on>More</a></table>",
+			"title|url|score\n" + strings.TrimSpace(numbered(3, "The story of tea number %d|%[1]d|%[1]d points|\n")),
+		},
+		"a pager among the cards": {
+			"<div>" + numbered(3, "<div class=cell><a href=/%d><h3>Tea number %[1]d</h3></a></div>") + "<div class=cell><b>1</b> 2 3</div></div>",
+			"title|url\n" + strings.TrimSpace(numbered(3, "Tea number %d|%[1]d|\n")),
+		},
 		"spans": {
 			`<table><thead><tr><th rowspan=2>Tea<th colspan=2>Price<tr><th>50 g<th>1 kg<tbody>
 			<tr><td><a href=/a>Assam</a><td colspan=2>ask<tr><td>Bancha<td rowspan=0>3<td>40<tr><td>Sencha<td>60</table>`,

@@ -34,6 +34,8 @@ type part struct {
 	// path leads from the item to the node, and occurrence counts the earlier parts of the item that have the same.
 	path       string
 	occurrence int
+	// selector is the path as CSS.
+	selector string
 	// attribute is "" for the node's text.
 	attribute, value string
 	// href is the link that a text is in. header is a cell's.
@@ -69,13 +71,22 @@ type place struct {
 	isRead, hasPrices bool
 }
 
-func partsOf(tree markdown.Tree, item *html.Node) []part { return readParts(tree, item, false) }
+func partsOf(tree markdown.Tree, item *html.Node, tail ...*html.Node) []part {
+	return readParts(tree, item, tail, false)
+}
 
-func sketchOf(tree markdown.Tree, item *html.Node) []part { return readParts(tree, item, true) }
+func sketchOf(tree markdown.Tree, item *html.Node, tail ...*html.Node) []part {
+	return readParts(tree, item, tail, true)
+}
 
-func readParts(tree markdown.Tree, item *html.Node, isSketch bool) []part {
+func readParts(tree markdown.Tree, item *html.Node, tail []*html.Node, isSketch bool) []part {
 	r := &partReader{Tree: tree, seen: map[string]int{}, isSketch: isSketch}
 	r.read(item, place{path: ":scope"})
+	for i, n := range tail {
+		if !tree.Hides(n) {
+			r.read(n, place{path: ":scope" + strings.Repeat(" + *", i) + " + " + stepOf(n)})
+		}
+	}
 	// A name such as "original" is also given to a price that has not been cut.
 	if !slices.ContainsFunc(r.parts, func(p part) bool { return p.kind == price }) {
 		if i := slices.IndexFunc(r.parts, func(p part) bool { return p.kind == struckPrice && !tree.Strikes(p.node) }); i >= 0 {
@@ -93,7 +104,9 @@ func (r *partReader) add(n *html.Node, at place, k kind, attribute, value string
 	if k == link || k == picture {
 		path += " " + kindNames[k]
 	}
-	r.parts = append(r.parts, part{node: n, kind: k, path: path, occurrence: r.seen[path], attribute: attribute, value: value, href: at.href})
+	r.parts = append(r.parts, part{
+		node: n, kind: k, path: path, selector: at.path, occurrence: r.seen[path], attribute: attribute, value: value, href: at.href,
+	})
 	r.seen[path]++
 }
 
@@ -198,8 +211,8 @@ func pictureAttribute(n *html.Node) string {
 // address returns "" for one that leads nowhere. On a page that has no URL, it may be relative.
 func (r *partReader) address(n *html.Node, attribute string) string {
 	written := strings.TrimSpace(element.Attr(n, attribute))
-	if r.isSketch {
-		return strings.TrimPrefix(written, "#")
+	if r.isSketch && written != "#" {
+		return written
 	}
 	base := r.BaseOf(n)
 	href, err := weburl.Resolve(base, written)
@@ -243,3 +256,6 @@ var cents = regexp.MustCompile(`^\d\d$`)
 func isCents(n *html.Node, before string) bool {
 	return before != "" && before[len(before)-1] >= '0' && before[len(before)-1] <= '9' && n.FirstChild != nil && cents.MatchString(n.FirstChild.Data)
 }
+
+// isInTail reports whether a part is in a sibling of its item.
+func (p *part) isInTail() bool { return strings.HasPrefix(p.selector, ":scope +") }

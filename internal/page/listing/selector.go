@@ -7,6 +7,7 @@ import (
 
 	"github.com/andybalholm/cascadia"
 	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
 
 	"github.com/yoink-browser/yoink/internal/page/element"
 	"github.com/yoink-browser/yoink/internal/page/markdown"
@@ -23,6 +24,7 @@ func selectorOf(tree markdown.Tree, items []*html.Node) string {
 	if slices.ContainsFunc(element.ChildElements(items[0].Parent), isHeaderRow) {
 		selector += ":has(> td)"
 	}
+	selector += withoutStrangers(tree, items, selector)
 	best, fewest := selector, 0
 	for level := items; ; {
 		matched := len(Select(tree, selector))
@@ -43,6 +45,32 @@ func selectorOf(tree markdown.Tree, items []*html.Node) string {
 		return best + onlyVisible
 	}
 	return best
+}
+
+// withoutStrangers returns a test that the items pass, and their siblings of the same name fail, such as a pager or a placeholder.
+func withoutStrangers(tree markdown.Tree, items []*html.Node, selector string) string {
+	isItem, isParent := map[*html.Node]bool{}, map[*html.Node]bool{}
+	for _, item := range items {
+		isItem[item], isParent[item.Parent] = true, true
+	}
+	strangers := slices.DeleteFunc(Select(tree, selector), func(n *html.Node) bool { return isItem[n] || !isParent[n.Parent] })
+	for _, tag := range []atom.Atom{atom.A, atom.H2, atom.H3, atom.H4} {
+		has := func(n *html.Node) bool { return element.Find(n, tag) != nil }
+		lacks := func(n *html.Node) bool { return !has(n) }
+		if slices.ContainsFunc(strangers, lacks) && !slices.ContainsFunc(items, lacks) && !isRow(items[0]) {
+			if !slices.ContainsFunc(strangers, func(n *html.Node) bool { return lacks(n) && seemsAnItem(tree, n) }) {
+				return ":has(" + tag.String() + ")"
+			}
+		}
+	}
+	return ""
+}
+
+// seemsAnItem keeps one that only lacks its link or its heading, as goods that are sold out may.
+func seemsAnItem(tree markdown.Tree, n *html.Node) bool {
+	return slices.ContainsFunc(sketchOf(tree, n), func(p part) bool {
+		return p.kind == price || p.kind == picture || p.kind == heading || p.kind == words && len(p.value) > shortestCard
+	})
 }
 
 // parseCSS reads the selectors that this package writes. The library has its own name for a child's test.
@@ -100,6 +128,10 @@ func (l *List) shortenSelectors(items []*html.Node) {
 			continue
 		}
 		c.hasSelector = true
+		if slices.ContainsFunc(c.present(), (*part).isInTail) {
+			c.selector = c.fullPaths().String()
+			continue
+		}
 		most := -1
 		for _, candidate := range c.candidates(items) {
 			if right := candidate.rightOn(items, c.parts, most); right > most {
@@ -110,6 +142,15 @@ func (l *List) shortenSelectors(items []*html.Node) {
 			}
 		}
 	}
+}
+
+func (c *column) fullPaths() (full candidate) {
+	for _, p := range c.present() {
+		if !slices.Contains(full.paths, p.selector) {
+			full.paths, full.nth = append(full.paths, p.selector), p.occurrence
+		}
+	}
+	return full
 }
 
 // A candidate picks the nth element of an item that has one of its paths. With none, it is the item itself.

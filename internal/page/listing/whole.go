@@ -28,12 +28,21 @@ func (f *finder) withAlikeSiblings(items []*html.Node) (all []*html.Node) {
 		maps.DeleteFunc(own, func(path string, _ bool) bool { return uses[path] == 0 })
 		return len(own) > 1 && 3*len(own) > 2*len(uses) && 2*len(own) > size
 	}
+	unlike := 0
 	for _, parent := range parentsOf(items) {
 		for _, n := range element.ChildElements(parent) {
-			if isItem[n] || n.Data == items[0].Data && !f.Hides(n) && !isHeaderRow(n) && isAlike(n) {
+			switch {
+			case !isItem[n] && (n.Data != items[0].Data || f.Hides(n) || isHeaderRow(n)):
+			case isItem[n] || isAlike(n):
 				all = append(all, n)
+			default:
+				unlike++
 			}
 		}
+	}
+	// Only their class may set the items apart from the rows between them.
+	if unlike >= len(items) && sharedStep(all) != sharedStep(items) {
+		return items
 	}
 	return all
 }

@@ -18,3 +18,10 @@ func TestTheProductFormat(t *testing.T) {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }
+
+func TestTheProductArgumentOfMCP(t *testing.T) {
+	t.Parallel()
+	site := New(t, Pages{"/": `<h1>Kettle</h1><p>£59<p>SKU: K-204<p><button>Add to basket</button>`})
+	s := start(t, setup{public: []*Site{site}})
+	s.expect(s.tool("scrape", site.URL, `, "product": true`), 200, "Product: {", `\"sku\":\"K-204\"`, "# Kettle")
+}

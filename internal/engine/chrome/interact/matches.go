@@ -70,6 +70,8 @@ type selection struct {
 	advances int
 	// hasJudge is set if a watcher says which states have something new. Otherwise all do.
 	hasJudge bool
+	// failedData counts the data requests that had failed when there last was something new.
+	failedData int
 }
 
 // Matches yields the attribute of each element that the selector picks, in every frame. With an empty

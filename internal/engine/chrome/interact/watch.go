@@ -53,6 +53,9 @@ func (s *selection) showToWatchers(ctx context.Context) error {
 	if best != Stalled {
 		s.advances++
 	}
+	if isFirst || best == Advanced {
+		s.failedData = p.Navigation.Progress().FailedData
+	}
 	// The time is for the page, and not for its readers.
 	s.deadline = s.deadline.Add(time.Since(began))
 	return nil

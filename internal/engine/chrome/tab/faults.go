@@ -60,6 +60,7 @@ func (nav *Navigation) trackFaults(event any) {
 	case *network.EventLoadingFailed:
 		if r, found := nav.open[event.RequestID]; found && !event.Canceled && connectionFault.MatchString(event.ErrorText) {
 			nav.fail(r.Resource, &fetch.NetworkError{Err: errors.New(event.ErrorText)})
+			nav.countFailedData(r.Resource, "failed")
 		}
 		delete(nav.open, event.RequestID)
 	}
@@ -77,6 +78,9 @@ func (nav *Navigation) answered(r ownRequest, status int64, headers network.Head
 		return
 	}
 	nav.refusedData = nav.refusedData || r.IsData && status == http.StatusUnauthorized
+	if status >= http.StatusBadRequest {
+		nav.countFailedData(r.Resource, fmt.Sprint("answered ", status))
+	}
 	header := http.Header{}
 	for name, value := range headers {
 		if strings.EqualFold(name, "Retry-After") {
@@ -91,6 +95,12 @@ func (nav *Navigation) answered(r ownRequest, status int64, headers network.Head
 	nav.faults = slices.DeleteFunc(nav.faults, func(fault *fetch.RequestError) bool { return fault.URL == r.URL })
 	if len(nav.resources) < mostNoted {
 		nav.resources = append(nav.resources, r.Resource)
+	}
+}
+
+func (nav *Navigation) countFailedData(r Resource, how string) {
+	if r.IsData {
+		nav.failedData, nav.lastFailedData = nav.failedData+1, weburl.Mask(r.URL)+" "+how
 	}
 }
 

@@ -65,6 +65,8 @@ type Navigation struct {
 	faults          []*fetch.RequestError
 	recorder        recorder
 	refusedData     bool
+	failedData      int
+	lastFailedData  string
 	// lastHop is the last address that the main frame asked for.
 	lastHop string
 	// public has the frames that show a public document which no gateway guards.
@@ -137,6 +139,9 @@ type Progress struct {
 	// Resources are the requests to the page's own site that were answered, and Faults those that failed.
 	Resources []Resource
 	Faults    []*fetch.RequestError
+	// FailedData counts its data requests that failed in any way, a 404 too, in all its documents. LastFailedData describes one.
+	FailedData     int
+	LastFailedData string
 }
 
 // Progress returns the present progress.
@@ -146,6 +151,7 @@ func (nav *Navigation) Progress() Progress {
 	return Progress{
 		Hops: nav.hops, Documents: nav.documents, Response: nav.response, Abandoned: slices.Clone(nav.abandoned),
 		Unarchived: slices.Clip(nav.unarchived.urls), Resources: slices.Clip(nav.resources), Faults: slices.Clone(nav.faults),
+		FailedData: nav.failedData, LastFailedData: nav.lastFailedData,
 	}
 }
 

@@ -1,8 +1,8 @@
 // Tells the items of a list apart across scrolling and clicking, where elements are made anew or used again.
 
 /**
- * Returns a key for each match that is in an item of a list, and "" for the rest. It has the item's link if that sets it apart, since
- * its text and pictures may come late. internal/page/listing goes by the same rule.
+ * Returns a key for each match that is in an item of a list, and "" for the rest. It is as gather.Items takes it: the item's content,
+ * and on a second line its link.
  * @param {unknown[]} matches
  */
 function itemKeys(matches) {
@@ -22,14 +22,10 @@ function itemKeys(matches) {
     return [item.previousElementSibling, item.nextElementSibling].some((other) => other?.localName === item.localName && held.has(other)) ||
       item.localName === "tr" ? item : null;
   });
-  const links = new Map(items.map((item) => [item, (item?.matches("a[href]") ? item : item?.querySelector("a[href]"))?.getAttribute("href") ?? ""]));
-  /** @type {Map<string, number>} */
-  const uses = new Map();
-  for (const link of links.values()) uses.set(link, (uses.get(link) ?? 0) + 1);
-  return items.map((item) => {
-    const link = links.get(item) ?? "";
-    if (link.length > 1 && uses.get(link) === 1) return link;
-    const text = item?.textContent?.trim() ?? "";
-    return text && `${hashOf(text)} ${text.length}`;
-  });
+  const keys = new Map([...new Set(items)].map((item) => {
+    const link = (item?.matches("a[href]") ? item : item?.querySelector("a[href]"))?.getAttribute("href") ?? "";
+    const content = (item?.textContent?.trim() ?? "") + (link.length > 1 ? link : "");
+    return [item, content && `${hashOf(content)} ${content.length}\n${link.length > 1 ? link : ""}`];
+  }));
+  return items.map((item) => keys.get(item) ?? "");
 }
