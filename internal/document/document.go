@@ -39,7 +39,7 @@ func Convert(ctx context.Context, file File, data []byte, timeout time.Duration)
 	case PDF:
 		title, body, page.Lacks, err = readPDF(ctx, data, timeout)
 	case Office:
-		title, body, err = office.Read(limited, data)
+		title, body, page.Lacks, err = office.Read(limited, data)
 	case Feed:
 		title, body, err = readFeed(data)
 	default:
@@ -82,9 +82,5 @@ func readPDF(ctx context.Context, data []byte, timeout time.Duration) (title, bo
 	if err != nil {
 		return "", "", "", err
 	}
-	if len(file.Scanned) > 0 {
-		lacks = fmt.Sprintf("%d of the PDF's pages, from page %d on, are pictures with no text: they need OCR", len(file.Scanned),
-			file.Scanned[0])
-	}
-	return file.Title, file.Body, lacks, nil
+	return file.Title, file.Body, strings.Join(file.Lacks, "; "), nil
 }

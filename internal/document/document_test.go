@@ -79,12 +79,26 @@ const wordBody = `<p><pPr><pStyle val="Titre2"/></pPr><r><t>Tea</t></r></p>
 	<tr><tc><tcPr><vMerge val="restart"/></tcPr><p><r><t>x</t></r></p></tc><tc><p><r><t>1</t></r></p></tc><tc><p/></tc></tr>
 	<tr><tc><tcPr><vMerge/></tcPr><p/></tc><tc><p/></tc><tc><p><r><t>2</t></r></p></tc></tr></tbl>`
 
+const editedBody = `<p><pPr><numPr><numId val="1"/></numPr><rPr><del/></rPr></pPr><del><r><delText>gone</delText></r></del></p>
+	<p><pPr><numPr><numId val="1"/></numPr></pPr><r><t>Take 10</t></r><r><rPr><vertAlign val="superscript"/></rPr><t>−</t></r>
+	<r><rPr><i/><vertAlign val="superscript"/></rPr><t>3</t></r><r><t> of 5 </t><sym font="Symbol" char="F06D"/><t>g </t>
+	<AlternateContent><Choice><symEx char="1F60A"/></Choice><Fallback><t>?</t></Fallback></AlternateContent>
+	<drawing><txbxContent><p><r><t>Aside</t></r></p></txbxContent></drawing><t> now.</t></r></p>
+	<p><pPr><numPr><numId val="1"/></numPr></pPr><r><drawing><docPr descr="A kettle"/></drawing><t> </t>
+	<fldChar><ffData><checkBox><default val="0"/><checked/></checkBox></ffData></fldChar></r></p>
+	<p><pPr><pStyle val="Code"/></pPr><r><t>if x:</t></r></p><p><pPr><pStyle val="Code"/></pPr><r><t>  go()</t></r></p>`
+
+const drawnShapes = `<pic><nvPicPr><cNvPr descr="A kettle"/></nvPicPr></pic>
+	<graphicFrame><graphic><graphicData><chart r:id="d"/></graphicData></graphic></graphicFrame>`
+
 func slideFile(shapes string) []byte {
 	return zipped("ppt/p.xml", `<presentation><sldIdLst><sldId id="9" r:id="b"/><sldId r:id="a"/></sldIdLst></presentation>`,
 		"ppt/_rels/p.xml.rels", "a=slide=slides/1.xml b=slide=/ppt/slides/2.xml",
 		"ppt/slides/1.xml", `<sld><cSld><spTree><sp><txBody><p><r><t>End</t></r></p></txBody></sp></spTree></cSld></sld>`,
 		"ppt/slides/2.xml", "<sld><cSld><spTree>"+shapes+"</spTree></cSld></sld>", "ppt/slides/_rels/2.xml.rels",
-		"n=notesSlide=../n.xml c=chart=../c.xml",
+		"n=notesSlide=../n.xml c=chart=../c.xml d=chart=../d.xml",
+		"ppt/d.xml", `<chartSpace><ser><tx><v>Share</v></tx><cat><formatCode>d mmm yyyy</formatCode><pt idx="0"><v>46023</v></pt></cat>
+			<val><formatCode>0%</formatCode><pt idx="0"><v>0.25</v></pt></val></ser></chartSpace>`,
 		"ppt/n.xml", `<notes><cSld><spTree><sp><nvSpPr><nvPr><ph type="body"/></nvPr></nvSpPr><txBody><p><r><t>Smile</t></r></p></txBody></sp>
 			</spTree></cSld></notes>`,
 		"ppt/c.xml", `<chartSpace><ser><tx><v>Sales</v></tx><cat><pt idx="0"><v>May</v></pt><pt idx="1"><v>June</v></pt></cat>
@@ -102,6 +116,9 @@ func workbook(t *testing.T) []byte {
 	for _, err := range []error{
 		book.SetSheetRow("Sheet1", "B1", &[]any{"Stock"}), book.SetSheetRow("Sheet1", "B3", &[]any{"Tea", "Day", "Share"}),
 		book.SetSheetRow("Sheet1", "B4", &[]any{"Assam", 46023, 0.25}), book.SetSheetRow("Sheet1", "D5", &[]any{3}),
+		book.SetCellFormula("Sheet1", "C5", "1+1"), book.SetCellRichText("Sheet1", "D6", []excelize.RichTextRun{
+			{Text: "10"}, {Text: "3", Font: &excelize.Font{VertAlign: "superscript"}},
+		}),
 		book.MergeCell("Sheet1", "B4", "B5"), book.SetCellHyperLink("Sheet1", "B4", "https://e.test/assam", "External"),
 		book.SetCellStyle("Sheet1", "C4", "C4", must(book.NewStyle(&excelize.Style{NumFmt: 14}))),
 		book.SetCellStyle("Sheet1", "D4", "D4", must(book.NewStyle(&excelize.Style{NumFmt: 9}))),
@@ -127,8 +144,12 @@ func TestFormats(t *testing.T) {
 		{"slides", string(slideFile(slideShapes)),
 			"## Plan\n\n- a\n  - b\n\n|  | May | June |\n| --- | --- | --- |\n| Sales |  | 7 |\n\n> Smile\n\n## Slide 2\n\nEnd"},
 		{"sheets", string(workbook(t)), "## Sheet1\n\nStock\n\n| Tea | Day | Share |\n| --- | --- | --- |\n" +
-			"| [Assam](https://e.test/assam) | 2026-01-01 | 25% |\n| Assam |  | 3 |"},
+			"| [Assam](https://e.test/assam) | 2026-01-01 | 25% |\n| Assam | =1+1 | 3 |\n|  |  | 10^3 |"},
 		{"a.csv", "\ufeffa;b\r\n\"1;\n<i>\";2\r\n", "| a | b |\n| --- | --- |\n| 1;<br>\\<i> | 2 |"},
+		{"edited", string(wordFile(editedBody)), "1. Take 10^−3 of 5 μg 😊 now.\n\n   Aside\n2. ![A kettle]() ☒\n\n```\nif x:\n  go()\n```"},
+		{"drawn", string(slideFile(drawnShapes)), "## Slide 1\n\n![A kettle]()\n\n|  | 1 Jan 2026 |\n| --- | --- |\n| Share | 25% |\n\n" +
+			"> Smile\n\n## Slide 2\n\nEnd"},
+		{"excel.csv", "caf\xe9,\x80\n1,2", "| café | € |\n| --- | --- |\n| 1 | 2 |"},
 		{"a.json", `{"a": "<b>"}`, "```json\n{\"a\": \"<b>\"}\n```"},
 		{"a.txt", "# not *marked*\nhttps://e.test/a.\n\n  laid   out",
 			"\\# not \\*marked\\*  \n[https://e.test/a](https://e.test/a).\n\n```\n  laid   out\n```"},
@@ -194,6 +215,20 @@ func TestAPDFKeepsItsOrderAndStructure(t *testing.T) {
 	}
 }
 
+func TestAPDFKeepsWhatItsPlacesAndLinesSay(t *testing.T) {
+	const form = "/Annots[<</Subtype/Widget/FT/Tx/V(Ann Example)/Rect[110 396 200 410]>><</Subtype/Widget/FT/Btn/AS/Yes/Rect[72 346 82 360]>>]"
+	page := "BT /F 10 Tf 72 700 Td (Take 10) Tj /F 7 Tf 4 Ts (-12) Tj /F 10 Tf 0 Ts ( of 101) Tj /F 7 Tf -2 Ts (2) Tj 0 Ts ET " +
+		at(72, 650, 10, "Add") + at(94, 657, 10, "1") + at(94, 643, 10, "2") + "93 652.3 8 0.4 re f " + at(104, 650, 10, "cup") +
+		at(72, 600, 10, "Was 89") + "92 602.5 13 0.5 re f q 100 0 0 100 72 450 cm BI /W 1 /H 1 /BPC 8 /CS /G ID a EI Q " +
+		at(72, 400, 10, "Name:") + at(90, 350, 10, "Agreed") + at(72, 40, 10, "2026")
+	// The reader mends the table of offsets.
+	file := strings.Replace(NewPDF(page), "/MediaBox", form+"/MediaBox", 1)
+	const want = "Take 10^-12 of 101_2\n\nAdd 1/2 cup\n\nWas ~~89~~\n\n![]()\n\nName: Ann Example\n\n☑ Agreed\n\n2026"
+	if got, err := markdownOf(t.Context(), "a", []byte(file)); got != want || err != nil {
+		t.Errorf("%v, got\n%s\nwant\n%s", err, got, want)
+	}
+}
+
 const picture = "q 612 0 0 792 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G ID a EI Q"
 
 func TestAFileThatCannotBeReadSaysWhy(t *testing.T) {
@@ -233,6 +268,8 @@ func FuzzReaders(f *testing.F) {
 	for kind, seed := range []string{wordBody, slideShapes, rss, "a,b\n\"c\",d", "a\n\n  b https://e.test", "---\na: b\n---\n# c"} {
 		f.Add(uint8(kind), seed)
 	}
+	f.Add(uint8(0), editedBody)
+	f.Add(uint8(1), drawnShapes)
 	f.Add(uint8(2), atomFeed)
 	f.Fuzz(func(t *testing.T, kind uint8, content string) {
 		data := []byte(content)

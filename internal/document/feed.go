@@ -20,6 +20,9 @@ type entry struct {
 		Rel  string `xml:"rel,attr"`
 		Text string `xml:",chardata"`
 	} `xml:"link"`
+	Enclosure struct {
+		URL string `xml:"url,attr"`
+	} `xml:"enclosure"`
 	PubDate      string   `xml:"pubDate"`
 	Date         string   `xml:"date"`
 	Published    string   `xml:"published"`
@@ -29,6 +32,7 @@ type entry struct {
 	Descriptions []markup `xml:"description"`
 	Summaries    []markup `xml:"summary"`
 	Subtitles    []markup `xml:"subtitle"`
+	Media        []markup `xml:"group>description"`
 	Channel      *entry   `xml:"channel"`
 	Items        []entry  `xml:"item"`
 	Entries      []entry  `xml:"entry"`
@@ -88,6 +92,9 @@ func (e *entry) write(out *strings.Builder, headingTag string) {
 		}
 	}
 	date := html.EscapeString(cmp.Or(e.PubDate, e.Published, e.Date, e.Updated))
-	text := firstHTML(slices.Concat(e.Encoded, e.Contents, e.Descriptions, e.Summaries, e.Subtitles))
+	text := firstHTML(slices.Concat(e.Encoded, e.Contents, e.Descriptions, e.Summaries, e.Subtitles, e.Media))
+	if e.Enclosure.URL != "" {
+		text += fmt.Sprintf(`<p><a href="%s">%[1]s</a></p>`, html.EscapeString(e.Enclosure.URL))
+	}
 	fmt.Fprintf(out, "<section><%s>%s</%[1]s><p>%[3]s</p><div>%s</div></section>\n", headingTag, title, date, text)
 }

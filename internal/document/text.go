@@ -11,12 +11,14 @@ import (
 	"mime"
 	"regexp"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/extension"
 	goldmarkhtml "github.com/yuin/goldmark/renderer/html"
 	"go.yaml.in/yaml/v3"
 	"golang.org/x/net/html/charset"
+	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
@@ -26,7 +28,11 @@ const mostMarkdown = 16 << 20
 
 func readText(ctx context.Context, format Format, file File, data []byte) (title, body string, err error) {
 	_, parameters, _ := mime.ParseMediaType(file.ContentType)
-	encoding, _ := charset.Lookup(parameters["charset"])
+	encoding, name := charset.Lookup(parameters["charset"])
+	// Excel and old editors still write Windows' own encoding, and a server may call every file UTF-8.
+	if (encoding == nil || name == "utf-8") && !isMostlyUTF8(data) {
+		encoding = charmap.Windows1252
+	}
 	data, _, err = transform.Bytes(unicode.BOMOverride(cmp.Or(encoding, unicode.UTF8).NewDecoder()), data)
 	if err != nil {
 		return "", "", err
@@ -43,6 +49,20 @@ func readText(ctx context.Context, format Format, file File, data []byte) (title
 		body = readPlain(text)
 	}
 	return "", body, err
+}
+
+func isMostlyUTF8(data []byte) bool {
+	valid, invalid := 0, 0
+	for len(data) > 0 {
+		r, size := utf8.DecodeRune(data)
+		if size > 1 {
+			valid++
+		} else if r == utf8.RuneError {
+			invalid++
+		}
+		data = data[size:]
+	}
+	return valid >= invalid
 }
 
 var (

@@ -59,6 +59,8 @@ func writeBlocks(blocks []block, compounds map[string]bool, body body) string {
 			for _, link := range b.links {
 				fmt.Fprintf(&w.Builder, `<p><a href="%s">%[1]s</a></p>`, html.EscapeString(link))
 			}
+		case b.picture != nil:
+			fmt.Fprintf(&w.Builder, `<p><img src="cid:" alt="%s"></p>`, html.EscapeString(b.picture.Text))
 		case b.lines[0].table() != nil:
 			w.table(b.lines[0].table())
 		case b.kind == code:

@@ -28,8 +28,9 @@ func (w *writer) inline(lines []line, plain Style) string {
 			tag   string
 			holds bool
 		}{
-			{"code", first.Mono && !w.body.Mono}, {first.script, first.script != ""},
+			{"code", first.Mono && !w.body.Mono},
 			{"i", first.Italic && !plain.Italic && !first.Mono}, {"b", first.Bold && !plain.Bold && !w.body.Bold},
+			{"s", first.struck}, {first.script, first.script != ""},
 		} {
 			if mark.holds {
 				text = "<" + mark.tag + ">" + text + "</" + mark.tag + ">"
@@ -48,8 +49,6 @@ func (w *writer) inline(lines []line, plain Style) string {
 type flowed struct {
 	Word
 	before string
-	// script is sup, sub or empty.
-	script string
 }
 
 func (w *writer) flow(lines []line) (words []flowed) {
@@ -63,16 +62,19 @@ func (w *writer) flow(lines []line) (words []flowed) {
 			if word.Link == "" && (strings.HasPrefix(word.Text, "https://") || strings.HasPrefix(word.Text, "http://")) && i < len(own)-1 {
 				next.Link = strings.TrimRight(word.Text, ".,;)")
 			}
+			// The mark of a footnote may stand before its text.
 			if word.Size < 0.9*l.size && word.Baseline < l.baseline-0.15*l.size {
 				next.script = "sup"
 			}
 			if len(words) == 0 {
-				words = append(words, flowed{Word: next.Word, script: next.script})
+				words = append(words, flowed{Word: next.Word})
 				continue
 			}
 			last := &words[len(words)-1]
 			gap := word.Left - last.Right
 			switch {
+			case i > 0 && word.script != "" && (last.script != word.script || word.Joined):
+				next.before = ""
 			case i > 0 && gap > -word.Size && (gap < 0.08*l.size && next.script != last.script || gap < 0.25*l.size && word.Joined):
 				next.before = ""
 			case i == 0 && isUnspaced(lastRune(last.Text)) && isUnspaced(firstRune(word.Text)):

@@ -1,6 +1,9 @@
 // Package layout turns words at places on pages into HTML in reading order, with headings, lists and tables.
 //
 //	margins.go              running heads and page numbers
+//	formulas.go             exponents, indices, fractions and roots
+//	strokes.go              lines that strike words out, or stand for underscores
+//	pictures.go             where pictures stand
 //	rules.go, ruled.go      tables that are drawn with lines
 //	lines.go, columns.go    lines, and the order of columns of text
 //	aligned.go, cells.go    tables that only white space sets out
@@ -41,8 +44,8 @@ func (b Box) Covers(o Box) bool {
 
 func (b Box) middle() (x, y float64) { return (b.Left + b.Right) / 2, (b.Top + b.Bottom) / 2 }
 
-// A Style is what a word's font says.
-type Style struct{ Bold, Italic, Mono bool }
+// A Style is what a word's font says, and whether a line runs through it.
+type Style struct{ Bold, Italic, Mono, struck bool }
 
 // A Word is a run of characters with no space.
 type Word struct {
@@ -55,6 +58,8 @@ type Word struct {
 
 	// order is its place in the file.
 	order int
+	// script is sup or sub for a word that is attached to the one before as its exponent or its index. It has that one's baseline.
+	script string
 	// table is set for a word that stands in for a whole table.
 	table *table
 }
@@ -66,29 +71,36 @@ type Page struct {
 	// Rules are level and upright lines, and Shades are filled rectangles.
 	Rules, Shades []Box
 	// Links are those that lie over no word.
-	Links []string
+	Links    []string
+	Pictures []Picture
 }
 
 // HTML returns the body of a document. If ctx ends, it has only the start. It changes the pages.
 func HTML(ctx context.Context, pages []Page) string {
 	body := bodyStyle(pages)
-	for _, page := range pages {
-		for i := range page.Words {
-			page.Words[i].order = i
+	for i := range pages {
+		page := &pages[i]
+		readStrokes(page)
+		joinFractions(page)
+		markScripts(page.Words)
+		for j := range page.Words {
+			page.Words[j].order = j
 		}
 	}
 	dropMargins(pages, body)
+	dropOrnaments(pages)
 	var blocks []block
 	for _, page := range pages {
 		if ctx.Err() != nil {
 			break
 		}
-		rules := newRules(page)
+		rules, first := newRules(page), len(blocks)
 		words := replaceRuledTables(page.Words, rules)
 		turned := slices.DeleteFunc(slices.Clone(words), func(w Word) bool { return !w.Turned })
 		for _, column := range readingOrder(slices.DeleteFunc(words, func(w Word) bool { return w.Turned }), 0) {
 			blocks = append(blocks, blocksOf(replaceAlignedTables(column, rules, body), body)...)
 		}
+		blocks = append(blocks[:first], withPictures(blocks[first:], page.Pictures)...)
 		if len(turned) > 0 {
 			blocks = append(blocks, block{lines: []line{{words: turned}}, isAside: true})
 		}

@@ -23,7 +23,7 @@ func newLine(words []Word) line {
 	longest := words[0]
 	for _, word := range words {
 		l.Box = l.Union(word.Box)
-		if word.Width() > longest.Width() {
+		if word.script == "" && (word.Width() > longest.Width() || longest.script != "") {
 			longest = word
 		}
 	}

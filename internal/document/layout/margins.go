@@ -12,6 +12,9 @@ import (
 // marginShare is how much of a page's height, at its top and its foot, may hold running heads.
 const marginShare = 0.16
 
+// mostUnconfirmed bounds the number that is taken for a page's when no other page bears that out.
+const mostUnconfirmed = 1000
+
 var (
 	digits     = regexp.MustCompile(`\d+`)
 	pageNumber = regexp.MustCompile(`^(?i:page |p\. ?)?[-–— ]*(?:[A-Z]-)?(\d{1,4}|[ivx]{1,6})[-–— ]*((of|/) ?\d+)?$`)
@@ -38,7 +41,10 @@ func dropMargins(pages []Page, body body) {
 		dropped := map[int]bool{}
 		for _, l := range candidates[i] {
 			keys := marginKeys(l, page, i)
-			isMargin := pageNumber.MatchString(l.text()) && l.size < 1.8*body.size ||
+			// A number that neither is one of the pages nor counts on with them may be a year or a sum.
+			number := pageNumber.FindStringSubmatch(l.text())
+			counts := number != nil && (valueOf(number[1]) < mostUnconfirmed || slices.ContainsFunc(keys, func(key string) bool { return seen[key] > 1 }))
+			isMargin := counts && l.size < 1.8*body.size ||
 				l.size < 1.25*body.size && slices.ContainsFunc(keys, repeats)
 			// Slides may share a title, but not most of them.
 			if isMargin || seen[keys[0]] >= max(3, len(pages)/2) {

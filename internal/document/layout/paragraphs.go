@@ -16,11 +16,12 @@ const (
 	code
 )
 
-// A block is a paragraph of some kind, a table, or links that have no text.
+// A block is a paragraph of some kind, a table, a picture, or links that have no text.
 type block struct {
-	kind  blockKind
-	lines []line
-	links []string
+	kind    blockKind
+	lines   []line
+	links   []string
+	picture *Picture
 	// isAside is set for what does not interrupt a sentence, and opensColumn for a column's first block.
 	isAside, opensColumn bool
 }

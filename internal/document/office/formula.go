@@ -34,7 +34,20 @@ func (a *archive) formulaPart(n *node) {
 		}
 	}
 	switch shape := mathML[n.name]; {
-	case strings.HasSuffix(n.name, "Pr"):
+	case strings.HasSuffix(n.name, "Pr") || n.name == "del" || n.name == "moveFrom":
+	case n.name == "r" && n.child("rPr", "nor").isOn():
+		a.write("<mtext>", html.EscapeString(n.child("t").text), "</mtext>")
+	case n.name == "f" && sign("type", "") == "noBar":
+		a.write(`<mfrac linethickness="0">`)
+		a.formula(n.child("num"))
+		a.formula(n.child("den"))
+		a.write("</mfrac>")
+	case n.name == "sPre":
+		a.write("<msubsup><mrow></mrow>")
+		a.formula(n.child("sub"))
+		a.formula(n.child("sup"))
+		a.write("</msubsup>")
+		a.formula(n.child("e"))
 	case n.name == "t":
 		for _, r := range n.text {
 			a.write("<mi>", html.EscapeString(string(r)), "</mi>")

@@ -9,6 +9,28 @@ import (
 type lister struct {
 	*archive
 	open []string
+	// isInCode is set while the next line of code would join the last.
+	isInCode bool
+}
+
+// startBlock starts a paragraph that is no item.
+func (l *lister) startBlock(tag string) {
+	if tag == "pre" && l.isInCode {
+		l.write("\n")
+		return
+	}
+	l.closeTo(0)
+	l.write("<", tag, ">")
+}
+
+func (l *lister) endBlock(tag string) {
+	l.isInCode = tag == "pre"
+	l.write(tagIf(!l.isInCode, "</"+tag+">\n"))
+}
+
+func (l *lister) endCode() {
+	l.write(tagIf(l.isInCode, "</pre>\n"))
+	l.isInCode = false
 }
 
 // item starts an item, which has no number if that is 0.
@@ -32,6 +54,7 @@ func (l *lister) item(level, number int) {
 }
 
 func (l *lister) closeTo(depth int) {
+	l.endCode()
 	for ; len(l.open) > depth; l.open = l.open[:len(l.open)-1] {
 		l.write("</li></", l.open[len(l.open)-1], ">\n")
 	}

@@ -9,6 +9,8 @@ import (
 	"fmt"
 	"path"
 	"strings"
+
+	"github.com/xuri/excelize/v2"
 )
 
 const (
@@ -26,17 +28,21 @@ type archive struct {
 	elements int
 	err      error
 	out      strings.Builder
+	// formatter is made for the first chart that has a format.
+	formatter *excelize.File
+	// lacks says what could not be read.
+	lacks string
 }
 
-// Read returns a file's title, if it has one, and its body.
-func Read(ctx context.Context, data []byte) (title, body string, err error) {
+// Read returns a file's title, if it has one, its body, and what that lacks.
+func Read(ctx context.Context, data []byte) (title, body, lacks string, err error) {
 	// An encrypted file is wrapped in Microsoft's older container.
 	if bytes.HasPrefix(data, []byte("\xd0\xcf\x11\xe0")) {
-		return "", "", errors.New("the Office file is locked with a password, or is in the format of before 2007")
+		return "", "", "", errors.New("the Office file is locked with a password, or is in the format of before 2007")
 	}
 	zipped, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
 	if err != nil {
-		return "", "", errors.New("the Office file is damaged, or cut short")
+		return "", "", "", errors.New("the Office file is damaged, or cut short")
 	}
 	a := &archive{ctx: ctx, files: map[string]*zip.File{}}
 	var unpacked uint64
@@ -48,7 +54,7 @@ func Read(ctx context.Context, data []byte) (title, body string, err error) {
 		}
 	}
 	if unpacked > mostUnpacked {
-		return "", "", fmt.Errorf("the Office file unpacks to more than the limit of %d MiB", mostUnpacked>>20)
+		return "", "", "", fmt.Errorf("the Office file unpacks to more than the limit of %d MiB", mostUnpacked>>20)
 	}
 	root := a.relations("")
 	main := root.ofType("officeDocument")
@@ -63,7 +69,7 @@ func Read(ctx context.Context, data []byte) (title, body string, err error) {
 		a.fail(errors.New("the Office file is damaged: it holds no document, workbook or presentation"))
 	}
 	title = a.part(root.ofType("core-properties")).child("title").text
-	return title, a.out.String(), a.err
+	return title, a.out.String(), a.lacks, a.err
 }
 
 func isXML(name string) bool {

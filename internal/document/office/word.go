@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"html"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -18,6 +19,8 @@ type wordReader struct {
 	notes map[string]int
 	// field is the instruction of the field that is being read, and fieldLink its address once its text has begun.
 	field, fieldLink string
+	// floating has the text boxes and charts of the paragraph that is being read. They follow it, so as not to cut a sentence.
+	floating []func()
 }
 
 func (a *archive) readWord(document *node, name string) {
@@ -52,6 +55,10 @@ func (w *wordReader) blocks(parent *node) {
 			case "tbl":
 				list.closeTo(0)
 				w.table(n)
+			case "altChunk":
+				w.lacks = "the document holds a part in another format, which is not read"
+			case "oMath", "oMathPara":
+				w.runs(&node{children: []*node{n}})
 			case "del", "moveFrom", "Fallback":
 			default:
 				walk(n)
@@ -64,15 +71,22 @@ func (w *wordReader) blocks(parent *node) {
 
 // property looks in a paragraph's own properties, and then in its style and those that it is based on.
 func (w *wordReader) property(p *node, names ...string) *node {
+	return w.inherited(p.child("pPr"), "pStyle", names...)
+}
+
+func (w *wordReader) inherited(own *node, styleTag string, names ...string) *node {
 	const longestChain = 16
-	found, style := p.child("pPr").child(names...), w.styles[p.child("pPr", "pStyle").attr("val")]
-	for i := 0; found == nothing && style != nil && i < longestChain; i++ {
-		found, style = style.child("pPr").child(names...), w.styles[style.child("basedOn").attr("val")]
+	found, style := own.child(names...), w.styles[own.child(styleTag).attr("val")]
+	for i := 0; found == nothing && style != nil && own != nothing && i < longestChain; i++ {
+		found, style = style.child(own.name).child(names...), w.styles[style.child("basedOn").attr("val")]
 	}
 	return found
 }
 
-var headingStyle = regexp.MustCompile(`^heading ?([1-9])$`)
+var (
+	headingStyle = regexp.MustCompile(`^heading ?([1-9])$`)
+	codeStyle    = regexp.MustCompile(`\b(source)?code|preformatted`)
+)
 
 func (w *wordReader) tagOf(p *node) string {
 	id := p.child("pPr", "pStyle").attr("val")
@@ -90,27 +104,44 @@ func (w *wordReader) tagOf(p *node) string {
 		return fmt.Sprint("h", min(level, 6))
 	case strings.HasSuffix(name, "quote") || name == "block text":
 		return "blockquote"
-	case strings.Contains(name, "code") || strings.Contains(name, "preformatted"):
+	case codeStyle.MatchString(name):
 		return "pre"
 	}
 	return "p"
 }
 
 func (w *wordReader) paragraph(p *node, list *lister) {
+	// One that is struck out or hidden with its mark takes no number.
+	mark := p.child("pPr", "rPr")
+	if mark.child("del") != nothing || mark.child("moveFrom") != nothing || mark.child("vanish").isOn() {
+		if !hasShownText(p) {
+			return
+		}
+	}
 	tag, level := w.tagOf(p), w.property(p, "numPr", "ilvl").number("val", 0, 8)
 	label, number, isListed := w.numbering.next(w.property(p, "numPr", "numId").attr("val"), level)
 	if isListed && tag == "p" && (label == "" || number > 0) {
 		list.item(level, number)
 		w.runs(p)
-		return
+	} else {
+		list.startBlock(tag)
+		w.write(html.EscapeString(label), tagIf(label != "", " "))
+		w.runs(p)
+		list.endBlock(tag)
 	}
-	list.closeTo(0)
-	w.write("<", tag, ">")
-	if label != "" {
-		w.write(html.EscapeString(label), " ")
+	floating := w.floating
+	w.floating = nil
+	for _, write := range floating {
+		list.endCode()
+		write()
 	}
-	w.runs(p)
-	w.write("</", tag, ">\n")
+}
+
+func hasShownText(n *node) bool {
+	if n.name == "del" || n.name == "moveFrom" || n.name == "r" && n.child("rPr", "vanish").isOn() {
+		return false
+	}
+	return n.name == "t" || n.name == "drawing" || n.name == "pict" || slices.ContainsFunc(n.children, hasShownText)
 }
 
 // runs writes the text as it stands once tracked changes are accepted.
@@ -121,7 +152,8 @@ func (w *wordReader) runs(parent *node) {
 		case "r":
 			w.run(n)
 		case "hyperlink":
-			w.linked(w.relations.link(n), func() { w.runs(n) })
+			address, anchor := w.relations.link(n), n.attr("anchor")
+			w.linked(address+tagIf(address != "" && anchor != "", "#"+anchor), func() { w.runs(n) })
 		case "fldSimple":
 			w.linked(fieldAddress(n.attr("instr")), func() { w.runs(n) })
 		case "oMath":
@@ -131,64 +163,6 @@ func (w *wordReader) runs(parent *node) {
 		default:
 			w.runs(n)
 		}
-	}
-}
-
-var hyperlinkField = regexp.MustCompile(`^\s*HYPERLINK\s+"([^"]+)"`)
-
-func fieldAddress(instruction string) string {
-	if found := hyperlinkField.FindStringSubmatch(instruction); found != nil {
-		return found[1]
-	}
-	return ""
-}
-
-func (w *wordReader) run(r *node) {
-	own := r.child("rPr")
-	styled := cmp.Or(w.styles[own.child("rStyle").attr("val")], nothing).child("rPr")
-	is := func(name string) bool {
-		return own.child(name).isOn() || own.child(name) == nothing && styled.child(name).isOn()
-	}
-	if is("vanish") {
-		return
-	}
-	shift := own.child("vertAlign").attr("val")
-	tags := []string{
-		tagIf(is("b"), "b"), tagIf(is("i"), "i"), tagIf(is("strike") || is("dstrike"), "s"),
-		tagIf(shift == "superscript", "sup"), tagIf(shift == "subscript", "sub"),
-	}
-	for _, n := range r.children {
-		switch n.name {
-		case "t":
-			w.linked(w.fieldLink, func() { w.marked(tags, func() { w.write(html.EscapeString(n.text)) }) })
-		case "tab", "ptab":
-			w.write("\t")
-		case "br", "cr":
-			w.write("<br>")
-		case "noBreakHyphen":
-			w.write("-")
-		case "instrText":
-			w.field += n.text[:min(len(n.text), max(0, 4096-len(w.field)))]
-		case "fldChar":
-			w.field, w.fieldLink = "", tagIf(n.attr("fldCharType") == "separate", fieldAddress(w.field))
-		case "footnoteReference", "endnoteReference":
-			key := strings.TrimSuffix(n.name, "Reference") + n.attr("id")
-			w.notes[key] = cmp.Or(w.notes[key], len(w.notes)+1)
-			w.write(fmt.Sprintf("[%d]", w.notes[key]))
-		case "ruby":
-			w.runs(n.child("rubyBase"))
-			w.marked([]string{"rt"}, func() { w.runs(n.child("rt")) })
-		case "drawing", "pict":
-			w.textBoxes(n)
-		case "AlternateContent":
-			w.textBoxes(n.child("Choice"))
-		}
-	}
-}
-
-func (w *wordReader) textBoxes(drawing *node) {
-	for _, box := range drawing.all("txbxContent") {
-		w.blocks(box)
 	}
 }
 

@@ -32,7 +32,7 @@ func (a *archive) readWorkbook(zipped *zip.Reader) {
 	writer := zip.NewWriter(&slim)
 	for _, file := range zipped.File {
 		if isXML(file.Name) {
-			a.fail(writer.Copy(file))
+			a.fail(copyMarkingRuns(writer, file))
 		}
 	}
 	a.fail(writer.Close())
@@ -94,6 +94,11 @@ func (a *archive) sheet(name string, values [][]string, path string) {
 		from, _ := corners(link.attr("ref"))
 		links[from] = own.link(link)
 	}
+	values = a.addFormulas(values, links, part.child("sheetData"))
+	isAlone := make([]bool, len(values))
+	for y, row := range values {
+		isAlone[y] = len(slices.DeleteFunc(slices.Clone(row), func(value string) bool { return !isFilled(value) })) == 1
+	}
 	a.fillMerged(values, part.child("mergeCells"))
 	left := excelize.MaxColumns
 	for _, row := range values {
@@ -108,7 +113,7 @@ func (a *archive) sheet(name string, values [][]string, path string) {
 		if len(distinct) == 0 {
 			continue
 		}
-		isTitle := written == 0 && len(distinct) == 1
+		isTitle := written == 0 && isAlone[y] && len(distinct) == 1
 		a.write(tagIf(isTitle, "<p>"), tagIf(!isTitle && written == 0, "<table>"), tagIf(!isTitle, "<tr>"))
 		if isTitle {
 			a.linked(links[place{slices.IndexFunc(row, isFilled), y}], func() { a.write(cellHTML(distinct[0])) })
@@ -121,11 +126,14 @@ func (a *archive) sheet(name string, values [][]string, path string) {
 		written++
 	}
 	a.write(tagIf(written > 0, "</table>"))
+	drawing := own[part.child("drawing").attr("r:id")].target
+	r := drawingReader{a, a.relations(drawing)}
+	for _, shape := range shapesOf(a.part(drawing)) {
+		r.shape(shape)
+	}
 }
 
 func isFilled(value string) bool { return strings.TrimSpace(value) != "" }
-
-func cellHTML(value string) string { return strings.ReplaceAll(html.EscapeString(value), "\n", "<br>") }
 
 // corners reads a range such as A1:B2, counting from 0.
 func corners(cells string) (from, to place) {

@@ -64,21 +64,31 @@ func (a *archive) parse(content io.Reader) (*node, error) {
 			n := &node{name: token.Name.Local, attributes: token.Attr}
 			current.children, open = append(current.children, n), append(open, n)
 			text.Reset()
-			// The library reads a sheet's cells.
-			if n.name == "sheetData" {
-				open = open[:len(open)-1]
-				if err := decoder.Skip(); err != nil {
-					return nil, fmt.Errorf("the Office file is damaged: %w", err)
-				}
-			}
 		case xml.CharData:
 			text.Write(token)
 		case xml.EndElement:
 			current.text, open = text.String(), open[:len(open)-1]
 			text.Reset()
+			a.dropPlainCell(open[len(open)-1], current)
 		}
 	}
 	return nil, context.Cause(a.ctx)
+}
+
+// dropPlainCell keeps of a sheet's cells, which the library reads, only those whose formula says more than their value.
+func (a *archive) dropPlainCell(parent, n *node) {
+	isCell, isRow := n.name == "c" && parent.name == "row", n.name == "row" && parent.name == "sheetData"
+	if isCell && !needsFormula(n) || isRow && len(n.children) == 0 {
+		parent.children, a.elements = parent.children[:len(parent.children)-1], a.elements-n.size()
+	}
+}
+
+func (n *node) size() int {
+	size := 1
+	for _, child := range n.children {
+		size += child.size()
+	}
+	return size
 }
 
 // attr takes a name with r: for an attribute that refers to a relation.
@@ -94,7 +104,7 @@ func (n *node) attr(name string) string {
 
 // number returns an attribute as a count within bounds.
 func (n *node) number(name string, least, most int) int {
-	value, _ := strconv.Atoi(n.attr(name)) // a bad one is the least
+	value, _ := strconv.Atoi(n.attr(name)) // a bad one is 0
 	return min(max(value, least), most)
 }
 
@@ -111,6 +121,14 @@ func (n *node) child(names ...string) *node {
 		n = next
 	}
 	return n
+}
+
+// optional is child for cmp.Or.
+func (n *node) optional(name string) *node {
+	if child := n.child(name); child != nothing {
+		return child
+	}
+	return nil
 }
 
 // all returns the outermost elements of a name below n.

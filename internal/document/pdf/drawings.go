@@ -3,10 +3,6 @@ package pdf
 import (
 	"math"
 
-	"github.com/klippa-app/go-pdfium/enums"
-	"github.com/klippa-app/go-pdfium/references"
-	"github.com/klippa-app/go-pdfium/requests"
-
 	"github.com/yoink-browser/yoink/internal/document/layout"
 )
 
@@ -14,112 +10,102 @@ const (
 	// Past these, a page is a map or a plot, and the rest of its drawing is not searched for tables.
 	mostObjects, mostSegments = 20_000, 4000
 	deepestForm               = 8
-	// thickestRule is in points.
-	thickestRule = 3
+	// These are in points.
+	thickestRule, shortestRule = 3, 2.5
 )
 
 // A matrix is PDF's: a, b, c, d, e and f.
 type matrix [6]float64
 
-func (m matrix) apply(x, y float32) (float64, float64) {
-	return m[0]*float64(x) + m[2]*float64(y) + m[4], m[1]*float64(x) + m[3]*float64(y) + m[5]
+func (m matrix) apply(x, y float64) (float64, float64) {
+	return m[0]*x + m[2]*y + m[4], m[1]*x + m[3]*y + m[5]
 }
 
+// PDFium's numbers for kinds of object, and of a path's segment.
+const (
+	textObject, pathObject, imageObject, formObject = 1, 2, 3, 5
+	lineTo, moveTo                                  = 0, 2
+)
+
 // readDrawings finds the straight lines and the shaded boxes that tables are drawn with, and the pictures.
-func (r *pageReader) readDrawings() error {
-	count, err := r.FPDFPage_CountObjects(&requests.FPDFPage_CountObjects{Page: r.page})
-	for i := 0; err == nil && i < min(count.Count, mostObjects); i++ {
-		if object, err := r.FPDFPage_GetObject(&requests.FPDFPage_GetObject{Page: r.page, Index: i}); err == nil {
-			r.readObject(object.PageObject, matrix{1, 0, 0, 1, 0, 0}, 0)
-		}
+func (r *pageReader) readDrawings() {
+	for i := range min(r.call("FPDFPage_CountObjects", r.page), mostObjects) {
+		r.readObject(r.call("FPDFPage_GetObject", r.page, i), matrix{1, 0, 0, 1, 0, 0}, 0)
 	}
-	return err
 }
 
 // readObject passes over an object that can't be read, since the page's text stands without it.
-func (r *pageReader) readObject(object references.FPDF_PAGEOBJECT, outer matrix, depth int) {
+func (r *pageReader) readObject(object handle, outer matrix, depth int) {
 	r.objects++
-	kind, err := r.FPDFPageObj_GetType(&requests.FPDFPageObj_GetType{PageObject: object})
-	if err != nil || kind.Type == enums.FPDF_PAGEOBJ_TEXT || r.objects > mostObjects {
+	if r.settings[object] != nil || r.objects > mostObjects {
 		return
 	}
-	if kind.Type == enums.FPDF_PAGEOBJ_FORM && depth < deepestForm {
-		count, err := r.FPDFFormObj_CountObjects(&requests.FPDFFormObj_CountObjects{PageObject: object})
+	kind, at := r.call("FPDFPageObj_GetType", object), r.scratch
+	if kind == textObject || r.call("FPDFPageObj_GetBounds", object, at, at+4, at+8, at+12) == 0 {
+		return
+	}
+	bounds := r.floats()
+	x0, y0 := outer.apply(bounds[0], bounds[1])
+	x1, y1 := outer.apply(bounds[2], bounds[3])
+	box := r.box(x0, y0, x1, y1)
+	if min(box.Width(), box.Height()) > thickestRule {
+		r.noteFigure(object, box)
+	}
+	switch {
+	case kind == formObject && depth < deepestForm:
 		inner := r.matrixOf(object, outer)
-		for i := 0; err == nil && i < count.Count && r.objects < mostObjects; i++ {
-			if part, err := r.FPDFFormObj_GetObject(&requests.FPDFFormObj_GetObject{PageObject: object, Index: uint64(i)}); err == nil {
-				r.readObject(part.PageObject, inner, depth+1)
-			}
+		for i := range min(r.call("FPDFFormObj_CountObjects", object), mostObjects-handle(r.objects)) {
+			r.readObject(r.call("FPDFFormObj_GetObject", object, i), inner, depth+1)
 		}
-		return
-	}
-	bounds, err := r.FPDFPageObj_GetBounds(&requests.FPDFPageObj_GetBounds{PageObject: object})
-	if err != nil {
-		return
-	}
-	x0, y0 := outer.apply(bounds.Left, bounds.Bottom)
-	x1, y1 := outer.apply(bounds.Right, bounds.Top)
-	switch box := r.box(x0, y0, x1, y1); {
-	case max(box.Width(), box.Height()) < thickestRule:
+	case max(box.Width(), box.Height()) < shortestRule:
 	case min(box.Width(), box.Height()) <= thickestRule:
 		r.out.Rules = append(r.out.Rules, box)
-	case kind.Type == enums.FPDF_PAGEOBJ_IMAGE:
-		r.pictureShare += box.Width() * box.Height() / (r.out.Width() * r.out.Height())
-	case kind.Type == enums.FPDF_PAGEOBJ_PATH:
+	case kind == imageObject:
+		r.addPicture(box)
+	case kind == pathObject:
 		r.readPath(object, r.matrixOf(object, outer))
 	}
 }
 
-func (r *pageReader) matrixOf(object references.FPDF_PAGEOBJECT, outer matrix) matrix {
-	own, err := r.FPDFPageObj_GetMatrix(&requests.FPDFPageObj_GetMatrix{PageObject: object})
-	if err != nil {
+func (r *pageReader) matrixOf(object handle, outer matrix) matrix {
+	if r.call("FPDFPageObj_GetMatrix", object, r.scratch) == 0 {
 		return outer
 	}
-	m, linear := own.Matrix, matrix{outer[0], outer[1], outer[2], outer[3]}
-	a, b := linear.apply(m.A, m.B)
-	c, d := linear.apply(m.C, m.D)
-	e, f := outer.apply(m.E, m.F)
+	own, linear := r.floats(), matrix{outer[0], outer[1], outer[2], outer[3]}
+	a, b := linear.apply(own[0], own[1])
+	c, d := linear.apply(own[2], own[3])
+	e, f := outer.apply(own[4], own[5])
 	return matrix{a, b, c, d, e, f}
 }
 
-func (r *pageReader) readPath(path references.FPDF_PAGEOBJECT, m matrix) {
-	mode, err := r.FPDFPath_GetDrawMode(&requests.FPDFPath_GetDrawMode{PageObject: path})
-	if err != nil || !mode.Stroke && r.isWhite(path) {
-		return
-	}
-	count, err := r.FPDFPath_CountSegments(&requests.FPDFPath_CountSegments{PageObject: path})
-	if err != nil || count.Count > mostSegments {
+func (r *pageReader) readPath(path handle, m matrix) {
+	r.call("FPDFPath_GetDrawMode", path, r.scratch, r.scratch+4)
+	isStroked, count := r.ints()[1] != 0, r.call("FPDFPath_CountSegments", path)
+	if !isStroked && r.isWhite(path) || count > mostSegments {
 		return
 	}
 	var edges []layout.Box
 	var lastX, lastY float64
 	isStraight := true
-	finish := func() {
-		r.addFigure(edges, mode.Stroke, isStraight)
-		edges, isStraight = nil, true
-	}
-	defer finish()
-	for i := 0; i < count.Count && r.objects < 2*mostObjects; i++ {
+	for i := handle(0); i < count && r.objects < 2*mostObjects; i++ {
 		r.objects++
-		segment, err := r.FPDFPath_GetPathSegment(&requests.FPDFPath_GetPathSegment{PageObject: path, Index: i})
-		if err != nil {
-			return
-		}
-		kind, kindErr := r.FPDFPathSegment_GetType(&requests.FPDFPathSegment_GetType{PathSegment: segment.PathSegment})
-		point, err := r.FPDFPathSegment_GetPoint(&requests.FPDFPathSegment_GetPoint{PathSegment: segment.PathSegment})
-		if err != nil || kindErr != nil {
-			return
-		}
-		switch x, y := m.apply(point.X, point.Y); {
-		case kind.Type == enums.FPDF_SEGMENT_MOVETO:
-			finish()
-		case kind.Type == enums.FPDF_SEGMENT_LINETO && min(math.Abs(x-lastX), math.Abs(y-lastY)) < 1:
+		segment := r.call("FPDFPath_GetPathSegment", path, i)
+		kind := r.call("FPDFPathSegment_GetType", segment)
+		r.call("FPDFPathSegment_GetPoint", segment, r.scratch, r.scratch+4)
+		point := r.floats()
+		x, y := m.apply(point[0], point[1])
+		switch {
+		case kind == moveTo:
+			r.addFigure(edges, isStroked, isStraight)
+			edges, isStraight = nil, true
+		case kind == lineTo && min(math.Abs(x-lastX), math.Abs(y-lastY)) < 1:
 			edges = append(edges, r.box(lastX, lastY, x, y))
 		default:
 			isStraight = false
 		}
-		lastX, lastY = m.apply(point.X, point.Y)
+		lastX, lastY = x, y
 	}
+	r.addFigure(edges, isStroked, isStraight)
 }
 
 // addFigure takes the upright and level edges of one closed or open figure.
@@ -141,7 +127,9 @@ func (r *pageReader) addFigure(edges []layout.Box, isStroked, isStraight bool) {
 	}
 }
 
-func (r *pageReader) isWhite(path references.FPDF_PAGEOBJECT) bool {
-	fill, err := r.FPDFPageObj_GetFillColor(&requests.FPDFPageObj_GetFillColor{PageObject: path})
-	return err == nil && (fill.FillColor.A == 0 || min(fill.FillColor.R, fill.FillColor.G, fill.FillColor.B) > 252)
+func (r *pageReader) isWhite(path handle) bool {
+	at := r.scratch
+	hasColour := r.call("FPDFPageObj_GetFillColor", path, at, at+4, at+8, at+12) != 0
+	rgba := r.ints()
+	return hasColour && (rgba[3] == 0 || min(rgba[0], rgba[1], rgba[2]) > 252)
 }

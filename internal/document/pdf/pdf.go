@@ -5,12 +5,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
-
-	"github.com/klippa-app/go-pdfium"
-	pdfiumerrors "github.com/klippa-app/go-pdfium/errors"
-	"github.com/klippa-app/go-pdfium/references"
-	"github.com/klippa-app/go-pdfium/requests"
+	"unicode/utf8"
 
 	"github.com/yoink-browser/yoink/internal/document/layout"
 )
@@ -27,8 +24,8 @@ type File struct {
 	Title string
 	// Body is HTML.
 	Body string
-	// Scanned has the numbers of the pages that are pictures with no text.
-	Scanned []int
+	// Lacks says what of it could not be read.
+	Lacks []string
 }
 
 // Read gives up if pagesPerTimeout pages take longer than timeout. The wait for PDFium to be ready does not count.
@@ -46,7 +43,7 @@ func Read(ctx context.Context, data []byte, timeout time.Duration) (*File, error
 		_ = sandbox.Kill() // the call under way reports it
 		close(killed)
 	})
-	file, pages, err := readPages(sandbox, data, func() { limit.Reset(timeout) })
+	file, pages, err := readPages(newLibrary(sandbox), data, func() { limit.Reset(timeout) })
 	if stop() {
 		_ = sandbox.Close() // all that it holds goes with it
 	} else {
@@ -61,37 +58,40 @@ func Read(ctx context.Context, data []byte, timeout time.Duration) (*File, error
 	return file, err
 }
 
-func readPages(sandbox pdfium.Pdfium, data []byte, grantTime func()) (*File, []layout.Page, error) {
-	opened, err := sandbox.OpenDocument(&requests.OpenDocument{File: &data})
-	if errors.Is(err, pdfiumerrors.ErrPassword) || errors.Is(err, pdfiumerrors.ErrSecurity) {
-		return nil, nil, errors.New("the PDF is locked with a password")
-	}
-	if err != nil {
+// PDFium's codes for why a file does not open.
+const needsPassword, unknownSecurity = 4, 5
+
+func readPages(l *library, data []byte, grantTime func()) (*File, []layout.Page, error) {
+	document := l.call("FPDF_LoadMemDocument", l.store(data), handle(len(data)), 0)
+	if document == 0 {
+		if code := l.call("FPDF_GetLastError"); code == needsPassword || code == unknownSecurity {
+			return nil, nil, errors.New("the PDF is locked with a password")
+		}
 		return nil, nil, errors.New("the PDF is damaged, or cut short")
 	}
-	count, err := sandbox.FPDF_GetPageCount(&requests.FPDF_GetPageCount{Document: opened.Document})
-	if err != nil || count.PageCount == 0 {
+	count := int(l.call("FPDF_GetPageCount", document))
+	if count <= 0 {
 		return nil, nil, errors.New("the PDF is damaged: it has no pages")
 	}
-	if count.PageCount > mostPages {
-		return nil, nil, fmt.Errorf("the PDF has %d pages, and the limit is %d", count.PageCount, mostPages)
+	if count > mostPages {
+		return nil, nil, fmt.Errorf("the PDF has %d pages, and the limit is %d", count, mostPages)
 	}
-	file, words := &File{}, 0
-	pages := make([]layout.Page, count.PageCount)
-	r := &pageReader{Pdfium: sandbox, document: opened.Document, fonts: map[string]font{}, glyphs: map[glyph]setting{}}
+	pages, fonts, words := make([]layout.Page, count), map[string]*font{}, 0
+	faults := make([][]int, len(pageFaults))
 	for i := range pages {
 		if i > 0 && i%pagesPerTimeout == 0 {
 			grantTime()
 		}
-		r = r.onPage(i)
-		if pages[i], err = r.read(); err != nil {
+		r := &pageReader{library: l, document: document, fonts: fonts, settings: map[handle]*setting{}}
+		if err := r.read(i); err != nil {
 			return nil, nil, fmt.Errorf("page %d of the PDF %w", i+1, err)
 		}
-		// A scanner may stamp a few words on its pictures.
-		if r.pictureShare > 0.5 && len(pages[i].Words) == 0 || r.pictureShare > 0.9 && len(pages[i].Words) < 5 && r.objects < 10 {
-			file.Scanned = append(file.Scanned, i+1)
+		for j, fault := range pageFaults {
+			if fault.holds(r) {
+				faults[j] = append(faults[j], i+1)
+			}
 		}
-		words += len(pages[i].Words)
+		pages[i], words = r.out, words+len(r.out.Words)
 		if words > mostWords {
 			return nil, nil, fmt.Errorf("the PDF has more than the limit of %d words", mostWords)
 		}
@@ -99,14 +99,32 @@ func readPages(sandbox pdfium.Pdfium, data []byte, grantTime func()) (*File, []l
 	if words == 0 {
 		return nil, nil, errors.New("the PDF has no text: it is scanned or drawn, and needs OCR")
 	}
-	file.Title = titleOf(sandbox, opened.Document)
+	file := &File{Title: l.wideString("FPDF_GetMetaText", document, l.key("Title"))}
+	for j, numbers := range faults {
+		if len(numbers) > 0 {
+			file.Lacks = append(file.Lacks, fmt.Sprintf("%d of the PDF's pages, from page %d on, %s", len(numbers), numbers[0], pageFaults[j].says))
+		}
+	}
 	return file, pages, nil
 }
 
-func titleOf(sandbox pdfium.Pdfium, document references.FPDF_DOCUMENT) string {
-	title, err := sandbox.FPDF_GetMetaText(&requests.FPDF_GetMetaText{Document: document, Tag: "Title"})
-	if err != nil {
-		return ""
-	}
-	return title.Value
+// pageFaults are the ways in which a page may say more than its words.
+var pageFaults = []struct {
+	says  string
+	holds func(*pageReader) bool
+}{
+	{"are pictures with no text: they need OCR", func(r *pageReader) bool {
+		const fewestShapes = 200 // in a paragraph whose letters are drawn as outlines
+		// A scanner may stamp a few words on its pictures.
+		return len(r.out.Words) == 0 && (r.pictureShare > 0.5 || r.objects > fewestShapes) ||
+			r.pictureShare > 0.9 && len(r.out.Words) < 5 && r.objects < 10
+	}},
+	{"have a font that does not say what its letters are: they need OCR", func(r *pageReader) bool {
+		unknown := 0
+		for _, word := range r.out.Words {
+			unknown += strings.Count(word.Text, string(utf8.RuneError))
+		}
+		return unknown > 10
+	}},
+	{"have formulas with large signs, whose parts may be out of order", func(r *pageReader) bool { return r.hasLargeSigns }},
 }

@@ -57,7 +57,7 @@ func (w *writer) inline(n *html.Node) {
 		w.inCode = true
 		w.children(n)
 		w.inCode = false
-	case emphasis[n.DataAtom] != "" && !w.inCode:
+	case emphasis[n.DataAtom] != "" && !w.inCode && !isInScript(n):
 		w.marked(mark{tag: emphasis[n.DataAtom]}, func() { w.children(n) })
 	default:
 		w.children(n)
@@ -142,7 +142,8 @@ func cardLabel(a *html.Node) *html.Node {
 func (w *writer) image(img *html.Node) {
 	address := imageTarget(img)
 	alt := strings.Join(strings.Fields(printable(element.Attr(img, "alt"))), " ")
-	if address == "" {
+	// A picture inside a file has no address, and only its place and its description are kept.
+	if address == "" && !strings.HasPrefix(element.Attr(img, "src"), "cid:") {
 		// An image that is all data, as an emoji or a tick may be, still says its part.
 		if standsForCell(img) || element.HasWords(img.PrevSibling) && element.HasWords(img.NextSibling) {
 			w.words(textToken, alt)
@@ -176,27 +177,71 @@ func (w *writer) formula(n *html.Node) {
 	}
 }
 
-var ordinalEndings = element.NewVocabulary("st nd rd th e er re ème o a tm")
+var (
+	ordinalEndings = element.NewVocabulary("st nd rd th er re ème tm")
+	// shortEndings make an ordinal of a number, and are exponents after a letter.
+	shortEndings = element.NewVocabulary("e o a")
+)
 
-// script writes a superscript as 10^6 and the subscript of a number as 10_2, which would else be read as 106 and 102.
+// script writes a superscript as 10^6 and a subscript as 10_2 or x_i, which would else be read as 106, 102 and xi. H2O needs no sign.
 func (w *writer) script(n *html.Node) {
 	text, _ := element.ShortText(n, 200)
-	last, sign := w.lastRune(), "^"
+	last, next, sign := w.lastRune(), runeAfter(n), "^"
 	if n.DataAtom == atom.Sub {
 		sign = "_"
 	}
-	isClear := !element.IsAlphanumeric(last) && last != ')' || sign == "_" && !unicode.IsDigit(last)
 	isPlain := func(r rune) bool { return !element.IsAlphanumeric(r) }
+	isNumber := !strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsDigit(r) })
+	isCount := sign == "_" && isNumber && !unicode.IsDigit(last) && !unicode.IsDigit(next)
+	isOrdinal := sign == "^" && (ordinalEndings[strings.ToLower(text)] || shortEndings[text] && (unicode.IsDigit(last) || text == "o"))
+	isBracketed := strings.HasPrefix(text, "[") || element.Find(n, atom.A) != nil
 	switch {
-	case isClear || !strings.ContainsFunc(text, element.IsAlphanumeric) || ordinalEndings[strings.ToLower(text)]:
+	case last == 0 || unicode.Is(unicode.Ps, last) || isCount || isOrdinal || isBracketed || !strings.ContainsFunc(text, element.IsAlphanumeric) || w.isCents(text):
 		w.children(n)
-	case element.Find(n, atom.A) != nil:
-		w.children(n)
-	case strings.ContainsFunc(strings.TrimLeft(text, "-−"), isPlain):
+	case strings.ContainsFunc(strings.TrimLeft(text, "-−"), isPlain) || element.IsAlphanumeric(next) && next < unicode.MaxLatin1:
 		w.between(sign+"(", ")", n)
 	default:
 		w.between(sign, "", n)
 	}
+}
+
+// isInScript knows emphasis that would come between a script and its sign.
+func isInScript(n *html.Node) bool {
+	for range 4 {
+		n = n.Parent
+		if n == nil || n.DataAtom == atom.Sup || n.DataAtom == atom.Sub {
+			return n != nil
+		}
+	}
+	return false
+}
+
+// isCents knows the raised part of $19.99.
+func (w *writer) isCents(text string) bool {
+	if len(text) != 2 || !strings.ContainsRune(".,", w.lastRune()) {
+		return false
+	}
+	var before string
+	for _, t := range w.tokens[max(0, len(w.tokens)-4):] {
+		before += t.text
+	}
+	amount := strings.TrimRight(before, "0123456789.,")
+	return len(before)-len(amount) > 1 && (unicode.Is(unicode.Sc, lastRune(amount)) || strings.TrimSpace(amount) == "")
+}
+
+// runeAfter returns the first character of what follows n in its parent, unless that is another script.
+func runeAfter(n *html.Node) rune {
+	next := n.NextSibling
+	if next == nil || next.DataAtom == atom.Sup || next.DataAtom == atom.Sub || element.IsBlock(next) {
+		return 0
+	}
+	for next.FirstChild != nil {
+		next = next.FirstChild
+	}
+	if next.Type != html.TextNode {
+		return 0
+	}
+	return firstRune(next.Data)
 }
 
 // runsOn reports whether n and the element before it are separate words that only styles keep apart.

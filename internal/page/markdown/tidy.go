@@ -13,6 +13,7 @@ import (
 func tidy(ctx context.Context, parent *html.Node, inCode bool) {
 	var next *html.Node
 	for n := parent.FirstChild; n != nil && ctx.Err() == nil; n = next {
+		joinScripts(n)
 		next = n.NextSibling
 		if n.Type == html.TextNode {
 			if !inCode {
@@ -37,4 +38,17 @@ func tidy(ctx context.Context, parent *html.Node, inCode bool) {
 
 func isCode(n *html.Node) bool {
 	return n.DataAtom == atom.Code || n.DataAtom == atom.Kbd || n.DataAtom == atom.Samp || n.DataAtom == atom.Tt
+}
+
+// joinScripts makes one of the pieces into which an editor cuts an exponent, as in <sup>-</sup><sup>3</sup>.
+func joinScripts(n *html.Node) {
+	for (n.DataAtom == atom.Sup || n.DataAtom == atom.Sub) && n.NextSibling != nil && n.NextSibling.DataAtom == n.DataAtom {
+		piece := n.NextSibling
+		if piece.Attr != nil || n.Attr != nil {
+			return
+		}
+		element.Remove(piece)
+		element.Rename(piece, atom.Span)
+		n.AppendChild(piece)
+	}
 }
