@@ -51,6 +51,11 @@ func TestMarkdownOfADrawnPage(t *testing.T) {
 			body: tabs, script: `const load = () => fetch("/write", {method: "POST"});` + onPress,
 			want: "One Two Three\n\nfirst panel\n\nend", incomplete: true,
 		},
+		"signs and exponents that styles draw": {
+			body: `<style>.less::before{content:"−"} .up{position:relative;top:-.5em;font-size:70%} ol{list-style:lower-alpha}</style>
+				<p>From <span class=less>40</span> to 10<span class=up>3</span> in <select id=unit><option>K<option>C</select> here<ol><li>x</ol>`,
+			script: `unit.value = "C"`, want: "From −40 to 10^3 in C here\n\n- a. x",
+		},
 		"sections": {
 			body: below, script: `const draw = async box => box.textContent = await (await fetch(box === late ? "/Two" : "/Three")).text();` + onSight,
 			want: "top\n\nsecond panel\n\nmiddle\n\nthird panel",

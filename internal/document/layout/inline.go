@@ -13,24 +13,18 @@ func (w *writer) inline(lines []line, plain Style) string {
 	words := w.flow(lines)
 	for len(words) > 0 {
 		first, end := words[0], 1
-		for end < len(words) && words[end].Style == first.Style && words[end].Link == first.Link && words[end].script == first.script {
+		// An exponent takes the style of its base.
+		for end < len(words) && (words[end].Style == first.Style || words[end].script != "") && words[end].Link == first.Link {
 			end++
 		}
-		var run strings.Builder
-		for i, word := range words[:end] {
-			if i > 0 {
-				run.WriteString(word.before)
-			}
-			run.WriteString(html.EscapeString(word.Text))
-		}
-		text := run.String()
+		text := runOf(words[:end])
 		for _, mark := range []struct {
 			tag   string
 			holds bool
 		}{
 			{"code", first.Mono && !w.body.Mono},
 			{"i", first.Italic && !plain.Italic && !first.Mono}, {"b", first.Bold && !plain.Bold && !w.body.Bold},
-			{"s", first.struck}, {first.script, first.script != ""},
+			{"s", first.struck},
 		} {
 			if mark.holds {
 				text = "<" + mark.tag + ">" + text + "</" + mark.tag + ">"
@@ -43,6 +37,29 @@ func (w *writer) inline(lines []line, plain Style) string {
 		words = words[end:]
 	}
 	return out.String()
+}
+
+// runOf writes words of one style, but for what comes before the first.
+func runOf(words []flowed) string {
+	var run strings.Builder
+	open := ""
+	for i, word := range words {
+		if open != "" && word.script != open {
+			run.WriteString("</" + open + ">")
+		}
+		if i > 0 {
+			run.WriteString(word.before)
+		}
+		if word.script != "" && word.script != open {
+			run.WriteString("<" + word.script + ">")
+		}
+		run.WriteString(html.EscapeString(word.Text))
+		open = word.script
+	}
+	if open != "" {
+		run.WriteString("</" + open + ">")
+	}
+	return run.String()
 }
 
 // A flowed word has what comes between it and the one before.

@@ -72,7 +72,7 @@ func isLandmark(b *box) bool {
 	case atom.Nav, atom.Footer, atom.Dialog, atom.Search:
 		return !b.parent.is(atom.Blockquote) && !calloutWords.HasAny(b.names)
 	case atom.Aside:
-		return !calloutWords.HasAny(b.names) && b.role() != "note" && b.role() != "doc-footnote"
+		return !calloutWords.HasAny(b.names) && b.role() != "note" && b.role() != "doc-footnote" && !b.isCallout()
 	case atom.Header:
 		for above := b.parent; above != nil; above = above.parent {
 			if above.isMain() || above.is(atom.Article) || above.is(atom.Section) {
@@ -82,6 +82,25 @@ func isLandmark(b *box) bool {
 		return true
 	}
 	return chromeRoles[b.role()] || element.Has(b.node, OverlayMark)
+}
+
+// isCallout knows an aside that is a part of the text: it stands beside a paragraph, and has words of its own.
+func (b *box) isCallout() bool {
+	const reach = 2
+	found := 0
+	for _, step := range []func(*html.Node) *html.Node{
+		func(n *html.Node) *html.Node { return n.PrevSibling }, func(n *html.Node) *html.Node { return n.NextSibling },
+	} {
+		for n, left := step(b.node), reach; n != nil && left > 0; n = step(n) {
+			if n.Type == html.ElementNode {
+				left--
+			}
+			if n.DataAtom == atom.P || n.DataAtom == atom.Pre {
+				found++
+			}
+		}
+	}
+	return found > 0 && b.prose > 0 && b.linked < b.text/3 && !chromeWords.HasAny(b.names) && !likelyChromeWords.HasAny(b.names)
 }
 
 func isNamed(b *box, words element.Vocabulary) bool {

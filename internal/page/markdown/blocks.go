@@ -163,11 +163,7 @@ func (w *writer) heading(n *html.Node) {
 }
 
 func (w *writer) list(list *html.Node) {
-	number, step := 1, 1
-	if element.Has(list, "reversed") {
-		number, step = len(element.ChildElements(list)), -1
-	}
-	number = numberIn(list, "start", number)
+	number, step := firstNumber(list)
 	// Only a list that starts at 1 may follow its item's text at once.
 	depth := len(w.containers)
 	w.tight = w.tight || depth > 0 && w.containers[depth-1].started && list.Parent.DataAtom == atom.Li && number == 1
@@ -191,6 +187,13 @@ func (w *writer) list(list *html.Node) {
 		}
 	}
 	w.tight = false
+}
+
+func firstNumber(list *html.Node) (number, step int) {
+	if element.Has(list, "reversed") {
+		return numberIn(list, "start", len(element.ChildElements(list))), -1
+	}
+	return numberIn(list, "start", 1), 1
 }
 
 func (w *writer) item(bullet string, item *html.Node) {

@@ -37,6 +37,9 @@ func (f *flattener) mark(twin, n *html.Node) {
 	if n.DataAtom == atom.Div && looks(twin, lookInline) {
 		element.Rename(twin, atom.Span)
 	}
+	if n.DataAtom == atom.Span && (looks(twin, lookSuper) || looks(twin, lookSub)) {
+		element.Rename(twin, map[bool]atom.Atom{true: atom.Sup, false: atom.Sub}[looks(twin, lookSuper)])
+	}
 	// A browser draws no script, but one may hold a formula.
 	hidden = hidden && n.DataAtom != atom.Script
 	if n.DataAtom == atom.Noscript || (hidden && !f.unfolds(n) && !offscreen(n) || offscreen(n) && !standsForCell(n)) &&

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
 
 	"github.com/yoink-browser/yoink/internal/page/element"
 )
@@ -17,6 +18,8 @@ const (
 	lookLine, lookApart = "line", "apart"
 	// lookInline keeps a <div> in its sentence.
 	lookInline = "inline"
+	// lookSuper and lookSub raise and lower a text. A lettered list has its list-style-type.
+	lookSuper, lookSub = "super", "sub"
 	// The others are values of display.
 	lookTable, lookRow, lookCell = "table", "table-row", "table-cell"
 )
@@ -44,6 +47,8 @@ func markLook(twin *html.Node, own style) {
 	isMono := strings.Contains(own.font, "mono") || strings.Contains(own.font, "courier") ||
 		own.font == "" && (isCode(twin) || looks(parent, lookCode))
 	add(lookStruck, strings.Contains(own.decoration, "line-through"))
+	add(own.align, own.align == lookSuper || own.align == lookSub)
+	add(own.counter, own.counter != "" && twin.DataAtom == atom.Ol)
 	add(lookLines, lines)
 	add(lookCode, lines && isMono)
 	// Only this function reads the word.

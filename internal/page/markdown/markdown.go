@@ -20,6 +20,7 @@ const (
 	BaseMark    = "data-yoink-base"
 	ContentMark = "data-yoink-content"
 	WithoutMark = "data-yoink-without"
+	valueMark   = "data-yoink-value"
 )
 
 // Options say what a tree is, and which parts of it to convert. The zero value finds the main content of plain HTML.

@@ -48,6 +48,12 @@ func TestElements(t *testing.T) {
 			"| a | b |\n| --- | --- |\n| x\\|y<br>z | `p\\|q` |\n| x\\|y<br>z | 2 |"},
 		"scripts": {`10<sup>6</sup> e<sup>x+1</sup> 1<sup>st</sup> H<sub>2</sub>O 10<sub>2</sub> a<sup><a href=/n>1</a></sup>`,
 			"10^6 e^(x+1) 1st H2O 10_2 a[1](https://e.test/n)"},
+		"more scripts": {`10<sup>−</sup><sup><i>3</i></sup> x<sup>a</sup> x<sub>i</sub> log<sub>2</sub>8 in 2015.<sup>2</sup> $19.<sup>99</sup>
+			1<sup>1</sup>/<sub>2</sub> 10<span style="vertical-align: super">4</span>`, `10^−3 x^a x_i log\_(2)8 in 2015.^2 $19.99 1 1/2 10^4`},
+		"letters": {`<ol type=a start=2><li><p>b</ol><ol style="list-style: upper-roman"><li value=4>d</ol>`, "- b. b\n\n- IV. d"},
+		"values": {`<p>Take <select><option>1<option selected>2</select> cups, <q>hot</q>. <input value=x><p><input readonly value="go get">` +
+			`<input readonly type=password value=no><p><video controls><source src=/v.mp4></video>`,
+			"Take 2 cups, “hot”.\n\n`go get`\n\n[v.mp4](https://e.test/v.mp4)"},
 		"operator": {`<a href=/o#and><code>&&</code></a> <a href=/o#or>??</a><a href=/guide/a#b>#</a>`,
 			"[`&&`](https://e.test/o#and) [??](https://e.test/o#or)"},
 		"icon cells": {`<table><tr><th>a<th>b<th>c<tr><td><svg aria-label=Yes></svg><td><b><i class=sr-only>No</i></b><td>x<i class=sr-only>y</i><svg aria-label=z></svg></table>`, "| a | b | c |\n| --- | --- | --- |\n| Yes | ***No*** | x |"},

@@ -51,6 +51,8 @@ func (w *writer) inline(n *html.Node) {
 		w.link(n)
 	case n.DataAtom == atom.Sup || n.DataAtom == atom.Sub:
 		w.script(n)
+	case n.DataAtom == atom.Q && !w.inCode:
+		w.between("“", "”", n)
 	case n.DataAtom == atom.Rt:
 		w.between("(", ")", n)
 	case isCode(n) && !w.inCode:
@@ -142,15 +144,20 @@ func cardLabel(a *html.Node) *html.Node {
 func (w *writer) image(img *html.Node) {
 	address := imageTarget(img)
 	alt := strings.Join(strings.Fields(printable(element.Attr(img, "alt"))), " ")
-	// A picture inside a file has no address, and only its place and its description are kept.
-	if address == "" && !strings.HasPrefix(element.Attr(img, "src"), "cid:") {
+	// A picture inside a file or the page has no address. Its place and its description are kept.
+	if source := element.Attr(img, "src"); address == "" && !strings.HasPrefix(source, "cid:") {
+		const longestPlaceholder = 2000
+		switch {
 		// An image that is all data, as an emoji or a tick may be, still says its part.
-		if standsForCell(img) || element.HasWords(img.PrevSibling) && element.HasWords(img.NextSibling) {
+		case standsForCell(img) || element.HasWords(img.PrevSibling) && element.HasWords(img.NextSibling):
 			w.words(textToken, alt)
-		} else if element.Has(img, maincontent.CaptionMark) {
+			return
+		case element.Has(img, maincontent.CaptionMark):
 			w.words(textToken, printable(element.Attr(img, "title")))
+			return
+		case len(source) <= longestPlaceholder || alt == "":
+			return
 		}
-		return
 	}
 	if w.asHTML {
 		w.add(rawToken, `<img src="`+html.EscapeString(address)+`" alt="`+html.EscapeString(alt)+`">`)
@@ -196,6 +203,10 @@ func (w *writer) script(n *html.Node) {
 	isOrdinal := sign == "^" && (ordinalEndings[strings.ToLower(text)] || shortEndings[text] && (unicode.IsDigit(last) || text == "o"))
 	isBracketed := strings.HasPrefix(text, "[") || element.Find(n, atom.A) != nil
 	switch {
+	case strings.ContainsRune("/⁄", last) && sign == "_":
+		w.children(n)
+	case strings.ContainsRune("/⁄", next) && isNumber && sign == "^" && isBeforeDenominator(n):
+		w.words(textToken, map[bool]string{true: " "}[unicode.IsDigit(last)]+text)
 	case last == 0 || unicode.Is(unicode.Ps, last) || isCount || isOrdinal || isBracketed || !strings.ContainsFunc(text, element.IsAlphanumeric) || w.isCents(text):
 		w.children(n)
 	case strings.ContainsFunc(strings.TrimLeft(text, "-−"), isPlain) || element.IsAlphanumeric(next) && next < unicode.MaxLatin1:
@@ -203,6 +214,12 @@ func (w *writer) script(n *html.Node) {
 	default:
 		w.between(sign, "", n)
 	}
+}
+
+// isBeforeDenominator knows the 1 of <sup>1</sup>/<sub>2</sub>.
+func isBeforeDenominator(n *html.Node) bool {
+	under := n.NextSibling.NextSibling
+	return under != nil && under.DataAtom == atom.Sub
 }
 
 // isInScript knows emphasis that would come between a script and its sign.

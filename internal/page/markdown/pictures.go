@@ -30,6 +30,10 @@ func standIn(n *html.Node) *html.Node {
 		return link
 	case n.DataAtom == atom.Object || n.DataAtom == atom.Embed:
 		return embeddedImage(n)
+	case n.DataAtom == atom.Video || n.DataAtom == atom.Audio:
+		return recording(n)
+	case n.DataAtom == atom.Select || n.DataAtom == atom.Textarea || n.DataAtom == atom.Input && textTypes[element.Attr(n, "type")]:
+		return fieldValue(n)
 	case n.DataAtom == atom.Input || element.Attr(n, "role") == "checkbox" && n.FirstChild == nil:
 		text = checkboxSign(n)
 	case n.DataAtom == atom.Svg:

@@ -19,13 +19,13 @@ type style struct {
 }
 
 // A look has the values of the properties that carry a meaning.
-type look struct{ display, decoration, whiteSpace, font string }
+type look struct{ display, decoration, whiteSpace, font, align, counter string }
 
 // over returns l with the values of under where it has none.
 func (l look) over(under look) look {
 	return look{
 		cmp.Or(l.display, under.display), cmp.Or(l.decoration, under.decoration), cmp.Or(l.whiteSpace, under.whiteSpace),
-		cmp.Or(l.font, under.font),
+		cmp.Or(l.font, under.font), cmp.Or(l.align, under.align), cmp.Or(l.counter, under.counter),
 	}
 }
 
@@ -121,6 +121,12 @@ func parseStyle(declarations string) (s style) {
 			s.whiteSpace = value
 		case "font-family", "font":
 			s.font = value
+		case "vertical-align":
+			if value == lookSuper || value == lookSub {
+				s.align = value
+			}
+		case "list-style", "list-style-type":
+			s.counter = letteredStyle.FindString(value)
 		case "visibility":
 			s.hidden = s.hidden || strings.EqualFold(value, "hidden")
 		case "position":

@@ -22,6 +22,7 @@ func tidy(ctx context.Context, parent *html.Node, inCode bool) {
 			continue
 		}
 		nameTableParts(n)
+		spellLetters(n)
 		switch words := element.Words(element.Attr(n, "class")); {
 		case isControl(n, words) || element.Has(n, fallbackMark) && repeatsNeighbour(n):
 			parent.RemoveChild(n)
@@ -44,7 +45,7 @@ func isCode(n *html.Node) bool {
 func joinScripts(n *html.Node) {
 	for (n.DataAtom == atom.Sup || n.DataAtom == atom.Sub) && n.NextSibling != nil && n.NextSibling.DataAtom == n.DataAtom {
 		piece := n.NextSibling
-		if piece.Attr != nil || n.Attr != nil {
+		if element.Find(piece, atom.A) != nil || element.Has(piece, "id") {
 			return
 		}
 		element.Remove(piece)

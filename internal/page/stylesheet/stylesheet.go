@@ -15,8 +15,16 @@ import (
 )
 
 // decorative matches the properties that Markdown does not go by. They can't hide text, strike it, keep its lines or set it apart.
-var decorative = regexp.MustCompile(`^(color|font|line-height|letter-spacing|word-spacing|text-(align|indent|shadow|transform)|vertical-align|` +
-	`background|border|outline|box-(shadow|sizing)|margin|padding|(min-|max-)?(width|height)|list-style|cursor|overflow|clear|color-scheme)(-|$)`)
+var decorative = regexp.MustCompile(`^(color|font|line-height|letter-spacing|word-spacing|text-(align|indent|shadow|transform)|` +
+	`background|border|outline|box-(shadow|sizing)|margin|padding|(min-|max-)?(width|height)|cursor|overflow|clear|color-scheme)(-|$)`)
+
+// meaningful matches the values that make an exponent, an index or a lettered list.
+var meaningful = regexp.MustCompile(`\b(super|sub|alpha|latin|roman|var)\b`)
+
+// sign matches generated content that may be the sign or the currency of a number, also as an escape or from an attribute.
+var sign = regexp.MustCompile(`(?i)^["'][ \x{a0}]?([-−+±%\p{Sc}][ \x{a0}]?|\\0*(2[4b5d]|a[35]|b1|20[ab].|2212)\b.*)["']$|^(attr|var)\(`)
+
+var side = regexp.MustCompile(`(?i)::?(before|after)\b`)
 
 // generated matches a selector of something that is not in the tree.
 var generated = regexp.MustCompile(`(?i)::|:(before|after|first-line|first-letter)\b`)
@@ -46,7 +54,11 @@ func Parse(text string) *Sheet {
 			}
 			selector, matters = textOf(parser.Values()), false
 		case css.DeclarationGrammar:
-			matters = matters || !isDecorative(string(name), textOf(parser.Values()))
+			value := strings.TrimSpace(textOf(parser.Values()))
+			matters = matters || !isDecorative(string(name), value)
+			if strings.EqualFold(string(name), "content") && sign.MatchString(value) {
+				selector = side.ReplaceAllString(selector, "")
+			}
 		case css.EndRulesetGrammar:
 			if matters && !sheet.add(selector) {
 				return nil
@@ -68,6 +80,9 @@ func textOf(tokens []css.Token) string {
 
 func isDecorative(property, value string) bool {
 	property, value = strings.ToLower(property), strings.ToLower(value)
+	if property == "vertical-align" || strings.HasPrefix(property, "list-style") {
+		return !meaningful.MatchString(value)
+	}
 	return decorative.MatchString(property) || property == "text-decoration" && (value == "none" || value == "underline")
 }
 

@@ -20,7 +20,8 @@ func TestOnlyWhatIsUnderstoodIsProof(t *testing.T) {
 		`p { text-decoration: line-through }`: false, `p { text-decoration: var(--how) }`: false, `p { white-space: pre }`: false,
 		`p { some-later-property: 1 }`: false, `@import "more.css";`: false, `p:later-class { display: none }`: false,
 		`body { color: red; p { display: none } }`: false, `@layer a { p { display: none } }`: false, `p { display: none`: false,
-		`p::after, h1 { display: none }`: false,
+		`p::after, h1 { display: none }`: false, `p::before { content: "€" }`: false, `p { vertical-align: super }`: false,
+		`p { list-style: lower-alpha }`: false, `p { vertical-align: top; list-style: none }`: true,
 	} {
 		if got := Parse(sheet).Spares(page); got != want {
 			t.Errorf("%s: %v", sheet, got)

@@ -27,6 +27,7 @@ function drawnChildren(element) {
   if (element instanceof HTMLFormElement) return Reflect.get(Node.prototype, "childNodes", element);
   if (element instanceof HTMLHeadElement) return element.querySelectorAll(READ_IN_HEAD);
   if (element instanceof SVGSVGElement) return element.querySelectorAll(":scope > title, :scope > use, text, foreignObject");
+  if (element instanceof HTMLMediaElement) return element.querySelectorAll(":scope > source");
   const isData = element instanceof HTMLScriptElement && /^(application\/ld\+json|math\/tex)/.test(element.type);
   return CHILDLESS_ELEMENTS.has(element.localName) && !isData ? [] : (shadowOf(element) ?? element).childNodes;
 }
@@ -57,7 +58,45 @@ function lookOf(element, style, display, position, inRow) {
   if (display === "inline" ? element.localName === "div" : /^table(-row|-cell)?$/.test(display)) words.push(display);
   if (/^(block|flex|grid)$/.test(display)) words.push(inRow || style.float !== "none" || position === "absolute" ? "apart" : "line");
   else if (display === "table-cell" || (/^inline-/.test(display) && hasRoomBeside(element))) words.push("apart");
+  if (display === "inline") words.push(...scriptOf(element, style, position));
+  if (element.localName === "ol" && /^(lower|upper)-(alpha|latin|roman)$/.test(style.listStyleType)) words.push(style.listStyleType);
   return words.join(" ");
+}
+
+/**
+ * Knows an exponent or an index that only its style makes one.
+ * @param {Element} element
+ * @param {CSSStyleDeclaration} style
+ * @param {string} position
+ */
+function scriptOf(element, style, position) {
+  const align = style.verticalAlign;
+  if (align === "super" || align === "sub") return [align];
+  if (position !== "relative" || !element.parentElement || !/^[-−+]?\d{1,3}$/.test(element.textContent ?? "")) return [];
+  const size = parseFloat(style.fontSize), drop = parseFloat(style.top) / size;
+  const isSmall = size < parseFloat(getComputedStyle(element.parentElement).fontSize);
+  return isSmall && Math.abs(drop) > 0.2 ? [drop < 0 ? "super" : "sub"] : [];
+}
+
+/**
+ * Returns the token of a sign that a style sheet draws beside a number, such as a minus or a currency. Package stylesheet knows the same.
+ * @param {Element} element
+ * @param {string} side
+ */
+function drawnSign(element, side) {
+  const { content, display } = getComputedStyle(element, side);
+  return /^"[ \u00a0]?([-−+±%]|\p{Sc}[ \u00a0]?)"$/u.test(content) && display.startsWith("inline") ? ["'" + content.slice(1, -1)] : [];
+}
+
+/**
+ * Returns what a field shows now, which its markup may not say.
+ * @param {Element} element
+ */
+function shownValue(element) {
+  if (element instanceof HTMLSelectElement) return [...element.selectedOptions].map((option) => option.label).join(", ");
+  // What a step has typed may be a secret.
+  const isField = element instanceof HTMLTextAreaElement || (element instanceof HTMLInputElement && element.type !== "password");
+  return isField && (element.readOnly || element.disabled) ? element.value : "";
 }
 
 /**
@@ -167,7 +206,11 @@ function treeTokens(root, content, without, after) {
     if (chosen.has(node)) tokens.push("=data-yoink-content ");
     if (dropped.has(node)) tokens.push("=data-yoink-without ");
     if (heldFrames.has(node)) tokens.push("#" + heldFrames.get(node));
-    stack.push([">", ...(after.get(node) ?? [])]);
+    const value = shownValue(node), text = node.firstChild;
+    if (value) tokens.push("=data-yoink-value " + value);
+    const isNumber = text instanceof Text && text === node.lastChild && /^\s*\d[\d.,\s]*$/.test(text.data);
+    if (isNumber) tokens.push(...drawnSign(node, "::before"));
+    stack.push([...(isNumber ? drawnSign(node, "::after") : []), ">", ...(after.get(node) ?? [])]);
     const isRow = /grid$/.test(display) || (/flex$/.test(display) && style.flexDirection.startsWith("row"));
     queue(drawnChildren(node), { invisible, inRow: display === "contents" ? from.inRow : isRow });
   }
