@@ -219,3 +219,19 @@ func TestAnArchiveOfTheFirstFormatReplaysAtItsOwnTime(t *testing.T) {
 		t.Errorf("the page's clock says %v, %v", now, err)
 	}
 }
+
+func TestAPageReplaysWithoutThePageThatFilledItsCache(t *testing.T) {
+	t.Parallel()
+	app := App(Links("/second"), `(async () => {
+		const text = await get(localStorage.getItem("modules") ? "/rest" : "/all");
+		localStorage.removeItem("modules");
+		localStorage.setItem("modules", "m".repeat(1e5));
+		document.title = text + " " + localStorage.getItem("modules").length;
+	})()`)
+	site, path := New(t, Pages{"/": app, "/second": app, "/all": "loaded", "/rest": "loaded"}), filepath.Join(t.TempDir(), "site.warc.gz")
+	crawlSite(t, site, crawl.Options{Archive: path})
+	equal(t, "requests that depend on the first page", len(site.Hits("/rest")), 0)
+	opts := replaying(path)
+	opts.StartURLs = []string{site.URL + "/second"}
+	equal(t, "title", crawlSite(t, site, opts).pages["/second"].Title, "loaded 100000")
+}

@@ -49,6 +49,7 @@ func (c *Crawler) features() []visit.Feature {
 	add(true, func() visit.Feature { return product.Feature(c.specs.hasProduct) })
 	add(true, indexing.Feature)
 	add(crawls, duplicate.Feature)
+	add(c.earlier != nil, since.Replacements)
 	add(crawls, func() visit.Feature { return trap.Feature(c.followedTraps) })
 	return list
 }

@@ -62,8 +62,8 @@ func withEarlier(ctx context.Context, records iter.Seq2[*Record, error], success
 			return
 		}
 		for r, err := range records {
-			if err == nil && isUnsettled && r.Change == ChangeGone {
-				r.Change = ChangeUnknown
+			if err == nil {
+				since.Settle(r, !isUnsettled)
 			}
 			if !yield(r, err) || err != nil {
 				return

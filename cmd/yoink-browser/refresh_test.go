@@ -218,3 +218,44 @@ func TestALimitQueuesNoUnlinkedPage(t *testing.T) {
 		}
 	}
 }
+
+func TestANightOfStandInPagesCostsNothing(t *testing.T) {
+	t.Parallel()
+	paths := Numbered("/p/", 5)
+	for name, standIn := range map[string]any{
+		"an error": "<title>Error</title>Error establishing a database connection", "a sign-in": Redirect("/login"),
+		"the front page": Redirect("/"), "nothing": Reply(204, ""),
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			var isBad atomic.Bool
+			site, dir := New(t, Pages{"/": "<title>Home</title>" + Links(paths...), "/login": "<title>Sign in</title>Who are you?"}), t.TempDir()
+			for i, path := range paths {
+				site.Add(Pages{path: By(func(*http.Request) any {
+					if isBad.Load() {
+						return standIn
+					}
+					return "<title>Tea</title>" + strings.Repeat([]string{"Assam ", "Bancha ", "Ceylon ", "Darjeeling ", "Earl "}[i], 30)
+				})})
+			}
+			night := func(flags ...string) ending { return call(t, append([]string{"crawl", site.URL, "--render=never"}, flags...)...) }
+			for _, output := range []string{"/docs/", "/sitemap.xml", "/1.jsonl"} {
+				isBad.Store(false)
+				night("-o", dir+output).want(t, 0)
+				isBad.Store(true)
+				night("-o", dir+output).want(t, exitFailed, "is left as it was")
+			}
+			night("--since", dir+"/1.jsonl", "-o", dir+"/2.jsonl", "--checkpoint", dir+"/2.db").want(t, exitFailed, "--accept-gone")
+			accepted := night("--since", dir+"/1.jsonl", "--accept-gone").want(t, 0).stdout
+			if name != "nothing" && (strings.Count(accepted, `"change":"changed"`) != len(paths) || strings.Contains(accepted, "last_good")) {
+				t.Errorf("a night that was accepted gave\n%s", accepted)
+			}
+			isBad.Store(false)
+			for _, earlier := range []string{"/2.jsonl", "/2.db"} {
+				if got := night("--since", dir+earlier).want(t, 0).stdout; strings.Count(got, `"change":"same"`) != 1+len(paths) {
+					t.Errorf("after %s came\n%s", earlier, got)
+				}
+			}
+		})
+	}
+}

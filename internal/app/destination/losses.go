@@ -9,6 +9,7 @@ import (
 	"github.com/yoink-browser/yoink/internal/app/output"
 	"github.com/yoink-browser/yoink/internal/diskmap"
 	"github.com/yoink-browser/yoink/internal/feature/since"
+	"github.com/yoink-browser/yoink/internal/web/weburl"
 )
 
 // A recordWatch notes what a run has written, to compare it with the earlier output.
@@ -16,11 +17,15 @@ type recordWatch struct {
 	output.RecordWriter
 	destination   *Destination
 	count, worked int
-	// failed has the pages that did not work. It is nil until there is one.
-	failed *diskmap.Map
-	// bare is the first record, if it has no link.
-	bare *output.ListedPage
+	// own counts the pages that have content of their own.
+	own int
+	// doubted has the others, each with failedMark or with its title. It is nil until there is one.
+	doubted *diskmap.Map
+	// deadEnd is the first record, if it has next to no link on its site.
+	deadEnd *output.ListedPage
 }
+
+const failedMark = "\x00"
 
 func (w *recordWatch) format() string {
 	if w.destination.isFolder {
@@ -47,49 +52,73 @@ func (w *recordWatch) Write(r *crawl.Record) error {
 }
 
 func (w *recordWatch) note(r *crawl.Record) (err error) {
-	isBare := w.count == 1 && len(r.Links) == 0
-	if !w.destination.DoubtsLosses || w.destination.stdout != nil || r.Worked() && !isBare {
+	if !w.destination.DoubtsLosses || w.destination.stdout != nil {
 		return nil
 	}
-	page := output.Listing(w.format(), r, w.destination.KeepFragments)
-	if r.Worked() {
-		w.bare = &page
+	listing := func() output.ListedPage { return output.Listing(w.format(), r, w.destination.KeepFragments) }
+	if w.count == 1 && r.Worked() && isDeadEnd(r) {
+		w.deadEnd = new(listing())
+	}
+	isBlank := r.Title+r.Text == "" && r.File == nil
+	if r.Worked() && r.DuplicateOf == "" && !isBlank {
+		w.own++
 		return nil
 	}
-	if w.failed == nil {
-		if w.failed, err = diskmap.New(); err != nil {
+	if w.doubted == nil {
+		if w.doubted, err = diskmap.New(); err != nil {
 			return err
 		}
 	}
-	return w.failed.Put(page.Name, []byte{1})
+	page, mark := listing(), failedMark
+	if w.format() == sitemapFormat && r.Worked() {
+		// A sitemap would name a redirect by its target.
+		asked := *r
+		asked.FinalURL = r.URL
+		page = output.Listing(sitemapFormat, &asked, false)
+	} else if r.Worked() {
+		mark = "=" + page.Title
+	}
+	return w.doubted.Put(page.Name, []byte(mark))
 }
 
-// findLosses returns an error if more of the earlier output's pages have failed than pages have worked, or if its start page has
-// turned into another that leads nowhere, as a maintenance notice does.
+func isDeadEnd(r *crawl.Record) bool {
+	onSite := 0
+	for _, link := range r.Links {
+		if weburl.Hostname(link) == weburl.Hostname(r.FinalURL) {
+			onSite++
+		}
+	}
+	return onSite < since.LeastLost
+}
+
+// findLosses returns an error if more of the earlier output's pages have failed, or become blank or a copy of another, than pages
+// have content of their own. So it does if the start page has turned into another that leads nowhere, as a maintenance notice does.
 func (w *recordWatch) findLosses(ctx context.Context) error {
-	isBare := w.bare != nil && w.count == 1
-	if !isBare && (w.failed == nil || w.count-w.worked <= w.worked) {
+	isDeadEnd := w.deadEnd != nil && w.count <= since.LeastLost
+	if !isDeadEnd && (w.doubted == nil || w.count-w.own <= w.own) {
 		return nil
 	}
 	listed, lost, isReplaced := 0, 0, false
 	for page := range output.Listed(w.format(), w.destination.openOld(ctx)) {
 		listed++
-		if isBare {
-			isReplaced = isReplaced || page.Name == w.bare.Name && page.Title != w.bare.Title
+		isReplaced = isReplaced || isDeadEnd && page.Name == w.deadEnd.Name && page.Title != w.deadEnd.Title
+		if w.doubted == nil {
 			continue
 		}
-		failed, err := w.failed.Get(page.Name)
+		mark, err := w.doubted.Get(page.Name)
 		if err != nil {
 			return err
 		}
-		lost += len(failed)
+		if mark != nil && string(mark) != "="+page.Title {
+			lost++
+		}
 	}
 	var loss string
 	switch {
-	case isReplaced && listed > since.LeastLost:
-		loss = fmt.Sprintf("the start page led to %d pages, and is now %.80q with no link", listed-1, w.bare.Title)
-	case lost >= since.LeastLost && lost > w.worked:
-		loss = fmt.Sprintf("%d of %d earlier pages have failed at once", lost, listed)
+	case isReplaced && listed > max(since.LeastLost, 2*w.count):
+		loss = fmt.Sprintf("the start page led to %d pages, and is now %.80q with next to no link", listed-1, w.deadEnd.Title)
+	case lost >= since.LeastLost && lost > w.own:
+		loss = fmt.Sprintf("%d of %d earlier pages have failed or given way to another at once", lost, listed)
 	default:
 		return nil
 	}
@@ -97,7 +126,7 @@ func (w *recordWatch) findLosses(ctx context.Context) error {
 }
 
 func (w *recordWatch) close() {
-	if w.failed != nil {
-		w.failed.Close()
+	if w.doubted != nil {
+		w.doubted.Close()
 	}
 }

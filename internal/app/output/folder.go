@@ -53,6 +53,10 @@ func NewMarkdownFolder(ctx context.Context, store filestore.Store, keepFragments
 func (f *markdownFolder) Write(r *crawl.Record) error {
 	hasFile := r.Error == "" && r.File == nil && (r.Title+r.Text+r.Markdown != "" || len(r.Data) > 0)
 	if !hasFile && r.Error == "" && r.Change != crawl.ChangeGone {
+		// A page that has come back blank has failed, if the last index lists it.
+		if f.failed != nil && r.File == nil {
+			return f.failed.Put(filename.ForPage(f.addressOf(r.URL)), []byte{1})
+		}
 		return nil
 	}
 	if err := f.start(cmp.Or(weburl.Hostname(r.URL), "Pages")); err != nil {
@@ -74,7 +78,7 @@ func (f *markdownFolder) Write(r *crawl.Record) error {
 	case r.IsNotFound() && r.Change == "":
 		_, err := f.settled.Add(own, []byte(removed))
 		return err
-	case r.Error != "", !r.Worked() && f.has(own):
+	case r.Error != "", !r.Worked() && f.has(own), r.Incomplete && r.Change == "" && f.hasFarMore(own, r):
 		return f.failed.Put(own, []byte{1})
 	case isLeftOut && r.Change == "":
 		return nil
@@ -110,6 +114,21 @@ func (f *markdownFolder) has(name string) bool {
 	if err == nil {
 		_ = file.Close() // it was only opened
 	}
+	return err == nil
+}
+
+// hasFarMore reports whether a page's file has over twice the Markdown of its record.
+func (f *markdownFolder) hasFarMore(name string, r *crawl.Record) bool {
+	page, err := markdownPage(r)
+	if err != nil {
+		return false
+	}
+	file, err := f.store.Open(f.ctx, name)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	_, err = io.CopyN(io.Discard, file, int64(len(page)+len(r.Markdown)+1))
 	return err == nil
 }
 

@@ -43,7 +43,10 @@ var (
 	// issuedToken matches what follows "token", "key" or "password" where a site hands one out in data, a script, an address or
 	// an attribute, before any request has shown it to be one. issuedName matches the text up to there.
 	issuedToken = regexp.MustCompile(`^(?:\\?["']|&quot;|&#34;)?(?:\s*[:=]\s*|\s+(?:content|value)=)(?:\\?["']|&quot;|&#34;)?((?:[\w+/=.%-]|\\/){16,})`)
-	issuedName  = regexp.MustCompile(`(?:(?:access|refresh|id|auth|session|api|bearer|user)[_-]?token|(?:["';]|data-)token|api[_-]?key|["';]password|jwt)$`)
+	issuedName  = regexp.MustCompile(`(?:(?:access|refresh|id|auth|session|api|bearer|user)[_-]?token|api[_-]?key|jwt|` +
+		`(?:["']|&quot;|&#34;|data-)(?:token|password))$`)
+	// contentID matches what names a page or a thing far more often than a session: a UUID, a slug, a path or a file.
+	contentID   = regexp.MustCompile(`^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$|^[a-z]+([-_./]+[a-z\d]+)+$`)
 	webToken    = regexp.MustCompile(`^eyJ[\w-]+\.eyJ[\w-]+\.([\w-]+)$`)
 	anyWebToken = regexp.MustCompile(`eyJ[\w-]+\.eyJ[\w-]+\.[\w-]+`)
 )
@@ -56,7 +59,7 @@ type secrets struct {
 	givenCookies map[string]bool
 
 	mu sync.Mutex
-	// given are the user's own, and seen those of the last exchanges.
+	// given are the user's own and those in storage, and seen those of the last exchanges.
 	given []string
 	seen  *simplelru.LRU[string, struct{}]
 }
@@ -197,11 +200,16 @@ func (s *secrets) learnFromItem(name, value string) {
 	if len(value) > longestToken {
 		return
 	}
-	if !strings.ContainsAny(value, "{[") {
-		s.addNamed(name, value)
+	if plain := strings.Trim(value, `"`); !strings.ContainsAny(value, "{[") && isNamedSecret(name, plain) {
+		s.addGiven(plain)
 	}
-	for _, run := range opaque.FindAllString(value, -1) {
-		s.addNamed("", run)
+	const longestKey = 24
+	for _, at := range opaque.FindAllStringIndex(value, -1) {
+		run, key := value[at[0]:at[1]], value[max(0, at[0]-longestKey):at[0]]
+		key = key[strings.LastIndexAny(key, ",{")+1:]
+		if isOpaque(run) && (!contentID.MatchString(run) || loginName.MatchString(key)) {
+			s.addGiven(run)
+		}
 	}
 }
 

@@ -2,6 +2,7 @@ package archive
 
 import (
 	"encoding/json"
+	"fmt"
 	"net/http"
 	"strings"
 	"testing"
@@ -60,7 +61,9 @@ func TestSettingsAndCodeAreNoSecrets(t *testing.T) {
 		"X-Cache-Key": {"product-1234567890123"},
 	}, nil)
 	s.learnFromItem("mdbook-sidebar", "hidden")
+	s.learnFromItem("recent", `{"workspace":"0c74b7f7-8409-4022-a2c4-c5a5ca3ee191","page":"assam-first-flush-2031"}`)
 	text := `expanded Dickens 123456 ann@example.com 2031-05-04T10:00:00Z product-1234567890123 hidden
+		0c74b7f7-8409-4022-a2c4-c5a5ca3ee191 assam-first-flush-2031 <a href="/list?a=1&amp;token=Q2hhcHRlcjIgb2YgdGhm">
 		{accessToken:e.oauth2Response.value, "next_page_token":"Q2hhcHRlcjIgb2YgdGhl"}`
 	if s.learnFromText([]byte(text)); s.scrubString(text) != text {
 		t.Error(s.scrubString(text))
@@ -68,5 +71,17 @@ func TestSettingsAndCodeAreNoSecrets(t *testing.T) {
 	s.learnFromCookies("sid=12345678", false)
 	if got := s.scrub([]byte(`[12345678]`)); !json.Valid(got) || string(got) == `[12345678]` {
 		t.Errorf("a number became %s", got)
+	}
+}
+
+func TestATokenInStorageOutlastsManyOthers(t *testing.T) {
+	s := newSecrets()
+	const uuid = "0c74b7f7-8409-4022-a2c4-c5a5ca3ee191"
+	s.learnFromItem("state", `{"t":"`+token+`","refreshToken":"`+uuid+`"}`)
+	for i := range 2 * mostSecrets {
+		s.add(fmt.Sprint("renewed", i))
+	}
+	if s.scrubString(token) == token || s.scrubString(uuid) == uuid {
+		t.Error("it is kept")
 	}
 }

@@ -19,13 +19,13 @@ var ErrSiteGone = errors.New("nothing is removed")
 // LeastLost is how many pages must be lost before their share counts.
 const LeastLost = 3
 
-// A Night hands over a run's records. It holds back those of pages that are gone, until the whole run shows whether to
+// A Night hands over a run's records. It holds back those of pages that are gone or replaced, until the whole run shows whether to
 // believe them, and ends with those of pages that were missed.
 type Night struct {
 	earlier *Earlier
 	each    func(*record.Record) error
-	// seen has the key of each record, and gone those that are held back.
-	seen, gone *diskmap.Map
+	// seen has the key of each record, and held those that are held back.
+	seen, held *diskmap.Map
 	// sites has the origins of the starts.
 	sites       map[string]*tally
 	startWorked bool
@@ -46,7 +46,7 @@ func (e *Earlier) Night(each func(*record.Record) error) (n *Night, err error) {
 	if n.seen, err = diskmap.New(); err != nil {
 		return nil, err
 	}
-	if n.gone, err = diskmap.New(); err != nil {
+	if n.held, err = diskmap.New(); err != nil {
 		n.seen.Close()
 		return nil, err
 	}
@@ -62,20 +62,24 @@ func (n *Night) Add(r *record.Record) error {
 	if site := n.sites[weburl.Origin(r.URL)]; site != nil {
 		site.add(r)
 	}
-	if r.Change != record.ChangeGone {
+	// What a start's noindex means for the other pages has to be known before them.
+	if r.Depth == 0 && r.NoIndex {
+		Settle(r, true)
+	}
+	if !isProvisional(r) {
 		return n.each(r)
 	}
 	encoded, err := plainjson.Marshal(r)
 	if err != nil {
 		return err
 	}
-	return n.gone.Put(record.Hash(encoded), encoded)
+	return n.held.Put(record.Hash(encoded), encoded)
 }
 
 func (t *tally) add(r *record.Record) {
 	isLost := r.Error != "" && len(r.LastGood) > 0
 	switch {
-	case isLost:
+	case isLost, len(r.LastGood) > 0 && (r.Change == record.ChangeChanged || r.Text == ""):
 		t.lost++
 	case r.Error == "" && r.Change != record.ChangeNew:
 		t.kept++
@@ -94,7 +98,7 @@ func (n *Night) Verdict() error {
 		case site.failedStart != "" && (site.innerGone > 0 || !n.startWorked):
 			return fmt.Errorf("the start page %s has failed, so %w", weburl.Mask(site.failedStart), ErrSiteGone)
 		case site.lost >= LeastLost && site.lost > site.kept:
-			return fmt.Errorf("%d of %d earlier pages of %s have failed at once, so %w", site.lost, site.lost+site.kept, origin, ErrSiteGone)
+			return fmt.Errorf("%d of %d earlier pages of %s have failed or given way to another at once, so %w", site.lost, site.lost+site.kept, origin, ErrSiteGone)
 		case site.innerGone > 0 && !n.startWorked:
 			return fmt.Errorf("no start page has worked, so %w", ErrSiteGone)
 		}
@@ -102,10 +106,10 @@ func (n *Night) Verdict() error {
 	return nil
 }
 
-// End hands over the rest. Unless the run is believed, no page is gone.
+// End hands over the rest. Unless the run is believed, no page is gone or replaced.
 func (n *Night) End(isBelieved bool) error {
-	for key, err := range n.gone.Keys() {
-		encoded, getErr := n.gone.Get(key)
+	for key, err := range n.held.Keys() {
+		encoded, getErr := n.held.Get(key)
 		if err := cmp.Or(err, getErr); err != nil {
 			return err
 		}
@@ -113,9 +117,7 @@ func (n *Night) End(isBelieved bool) error {
 		if err != nil {
 			return err
 		}
-		if !isBelieved {
-			r.Change = record.ChangeUnknown
-		}
+		Settle(r, isBelieved)
 		if err := n.each(r); err != nil {
 			return err
 		}
@@ -145,5 +147,5 @@ func (n *Night) addIfMissed(key string) error {
 // Close removes its files.
 func (n *Night) Close() {
 	n.seen.Close()
-	n.gone.Close()
+	n.held.Close()
 }

@@ -29,7 +29,8 @@ func (e *Earlier) revalidate(ctx context.Context, v *visit.Visit, before *record
 			v.Reset()
 		}
 	}()
-	v.TextLength = len(before.Text)
+	// A record does not have the referrer policies of its page and links, so other sites get no Referer.
+	v.TextLength, v.OwnReferrerPolicy = len(before.Text), "same-origin"
 	if !e.followAgain(ctx, v, before, choseLinks) {
 		return false
 	}

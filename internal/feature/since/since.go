@@ -14,7 +14,6 @@ import (
 	"github.com/yoink-browser/yoink/internal/engine/store"
 	"github.com/yoink-browser/yoink/internal/engine/visit"
 	"github.com/yoink-browser/yoink/internal/page/fingerprint"
-	"github.com/yoink-browser/yoink/internal/plainjson"
 	"github.com/yoink-browser/yoink/internal/web/content"
 	"github.com/yoink-browser/yoink/record"
 )
@@ -111,16 +110,15 @@ func (e *Earlier) noteChange(_ context.Context, v *visit.Visit, _ error) error {
 	default:
 		now.Change = compare(before, now, visit.State[comparison](v).reading)
 		// What differs may be only what a failed request would have drawn.
-		isDoubted = now.Change != record.ChangeSame && (v.Missing != nil || v.Diverted() || !now.Worked() && before.Worked())
+		isDoubted = now.Change != record.ChangeSame &&
+			(v.Missing != nil || v.Diverted() || !now.Worked() && before.Worked() || isEmptied(before, now))
 	}
 	switch {
 	case isDoubted && hasReading(before):
 		if now.Change != record.ChangeGone {
 			now.Change, now.ContentHash, now.ReadWith = record.ChangeUnknown, before.ContentHash, ""
 		}
-		good := *before
-		good.Change = ""
-		now.LastGood, err = plainjson.Marshal(good)
+		err = keepLastGood(now, before)
 	case now.Change == record.ChangeChanged:
 		now.Diff = diff(before, now)
 	}

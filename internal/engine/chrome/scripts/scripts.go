@@ -30,6 +30,8 @@ var (
 		"agent/items", "agent/references", "agent/tree", "agent/unread", "agent/move")
 	storageSource = bundle("page/storage")
 	clockSource   = bundle("page/clock")
+	// OwnCaches keeps the large items that a document stores to that document.
+	OwnCaches = "(() => {\"use strict\";\n" + bundle("page/caches") + "keepCachesToDocument()})();"
 	// Reach is the bundle that scrolls, clicks and outlines.
 	Reach = `"use strict";` + bundle("reach/*")
 )

@@ -127,6 +127,10 @@ func (t *Tab) offerStorage(ctx context.Context, url string) error {
 		writes = append(writes, t.mirrorOf(area).offer(area, items)...)
 	}
 	source := scripts.Storage(writes)
+	// A login's state may be large too, and has to last.
+	if t.dialer().Intercept != nil && !t.group.settings.Identity.SigningIn.Load() {
+		source += scripts.OwnCaches
+	}
 	if clock := t.group.settings.Identity.Clock; clock != nil {
 		source += scripts.Clock(clock(url))
 	}
