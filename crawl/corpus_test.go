@@ -192,3 +192,44 @@ func TestTheManyRoutesOfOnePageDoNotCrowdOutTheSite(t *testing.T) {
 	site := New(t, Pages{"/": Links("/api", "/a"), "/api": Links(Numbered("#/call", 150)...), "/a": Links("/b"), "/b": Links("/c"), "/c": "leaf"})
 	crawlSite(t, site, crawl.Options{MaxPages: 5, Concurrency: 1}).wantPages(t, "/", "/api", "/a", "/b", "/c")
 }
+
+func TestHashLinksThatUnfoldTheirPageAreCutAndThoseOfAPaneAreNot(t *testing.T) {
+	app := func(draw string) string {
+		return `<title>Calls</title><main></main><script>
+			const chosen = +location.hash.slice(2), details = (n) => "<p>Details d" + n + " of the call</p>";
+			const item = (n) => "<a href='#/" + n + "'>Call number " + n + " of this long reference</a>";
+			const numbers = Array.from({length: 100}, (_, i) => i + 1);
+			document.querySelector("main").innerHTML = ` + draw + `</script>`
+	}
+	site := New(t, Pages{
+		"/folds": app(`numbers.map((n) => item(n) + (n === chosen ? details(n) : "")).join("")`),
+		"/pane":  app(`numbers.map(item).join("") + (chosen ? details(chosen) : "")`),
+	})
+	folded := crawlSite(t, site, crawl.Options{StartURLs: []string{site.URL + "/folds"}, Concurrency: 4})
+	if folded.Done > 20 || folded.Traps[site.URL+"/folds#*"] != 101-folded.Done {
+		t.Errorf("counts = %+v", folded.Counts)
+	}
+	pane := crawlSite(t, site, crawl.Options{StartURLs: []string{site.URL + "/pane"}, Concurrency: 4, MaxPages: 40})
+	if pane.Queued != 61 || len(pane.Traps) > 0 {
+		t.Errorf("counts = %+v", pane.Counts)
+	}
+}
+
+func TestAgeRevisionAndFiltersMakeNoPageOfTheirOwn(t *testing.T) {
+	first, second := strings.Repeat("1a", 20), strings.Repeat("2b", 20)
+	var minutes atomic.Int32
+	site := New(t, Pages{
+		"/":            Links("/note", "/note?print", "/at/"+first, "/at/"+second, "/list", "/list?owner=nobody", "/list?price=12"),
+		"/note":        By(func(*http.Request) any { return article(fmt.Sprint("written ", minutes.Add(5), " minutes ago")) }),
+		"/at/" + first: article("file at " + first[:10]), "/at/" + second: article("file at " + second[:10]),
+		"/list": By(func(r *http.Request) any {
+			query := r.URL.Query()
+			return "<form><select><option>Filter " + query.Get("owner") + query.Get("price") + "</select></form><main>" +
+				article("list") + "<a href='?" + r.URL.RawQuery + "'>Again</a></main>"
+		}),
+	})
+	want := map[string]string{"/note?print": "/note", "/at/" + second: "/at/" + first, "/list?owner=nobody": "/list", "/list?": "/list"}
+	for path, r := range crawlSite(t, site, crawl.Options{Concurrency: 1}).pages {
+		equal(t, "the original of "+path, strings.TrimPrefix(r.DuplicateOf, site.URL), want[path])
+	}
+}

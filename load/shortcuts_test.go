@@ -92,7 +92,7 @@ func crawlWith(t *testing.T, site *Site, render load.Render) (pages map[string]s
 	defer crawler.Close()
 	pages, ways = map[string]string{}, map[string]int{}
 	err = crawler.Run(t.Context(), func(r *crawl.Record) error {
-		pages[r.URL] = fmt.Sprint(r.StatusCode, r.FinalURL, r.Title, r.Links, r.Data, r.Error)
+		pages[r.URL] = fmt.Sprint(r.StatusCode, r.FinalURL, r.Title, r.Text, r.Links, r.Data, r.Error)
 		ways[r.Rendered]++
 		return nil
 	})
@@ -137,6 +137,8 @@ func TestShortcutsGiveWhatFullLoadsDo(t *testing.T) {
 		"a rare interval that draws":    {shop("", `const once = setInterval(() => (clearInterval(once), n == 33 && link(`+away+`, view)), 100)`), "in-app"},
 		"data that lacks a key":         {shop("", `view.firstChild.append(Object.assign(window.store ??= {}, JSON.parse(n == 23 ? '{"a":1}' : '{"a":1,"price":"' + n + '"}')).price)`), "in-app"},
 		"a script that changes a field": {serverShop(`document.querySelector("h1").append(" left")`, nothingExtra), "load"},
+		"a label that every page gets":  {serverShop(`b.append(" (0)")`, rare(`<button id=b>Sold out</button>`, `<button id=b>Buy</button>`)), "http"},
+		"a label of each page's own":    {serverShop(`b.append(" for " + n)`, rare("", `<button id=b>Buy</button>`)), "load"},
 		"a rare place for the script to fill": {serverShop(`if (window.reviews) reviews.innerHTML = "<a href=//away.test>x</a>"`, func(n int) string {
 			return map[int]string{13: "<div id=reviews></div>"}[n]
 		}), ""},

@@ -19,7 +19,7 @@ type Verdict struct {
 // Conclude takes how the reading of a page from Open ended. With a zero Verdict, that reading and its error stand.
 func (p *Page) Conclude(ctx context.Context, err error) (Verdict, error) {
 	if p.trial != nil {
-		p.endTrial(ctx, p.judgeTrial(ctx, err))
+		p.endTrial(p.judgeTrial(ctx, err))
 	}
 	p.noteWorking()
 	if guess := p.guess; err == nil && guess != nil {
@@ -41,30 +41,31 @@ func (p *Page) Conclude(ctx context.Context, err error) (Verdict, error) {
 }
 
 // judgeTrial compares a full load with the page's plain HTML.
-func (p *Page) judgeTrial(ctx context.Context, readErr error) shortcut.Finding {
+func (p *Page) judgeTrial(ctx context.Context, readErr error) shortcut.Trial {
 	if p.lost || p.Fault() != nil {
-		return shortcut.Inconclusive
+		return shortcut.Trial{Finding: shortcut.Inconclusive}
 	}
+	differed := shortcut.Trial{Finding: shortcut.Differed}
 	if readErr != nil || p.snapshot == nil || p.snapshot.isBlank() || p.live.Report.Navigated || p.fetchedData() {
-		return shortcut.Differed
+		return differed
 	}
-	plain := &Page{loader: p.loader, mount: p.mount, plan: p.plan, document: p.document}
+	plain := &Page{loader: p.loader, mount: p.mount, plan: p.plan}
 	defer plain.Close()
-	if agreed, _ := p.snapshot.agreesWith(ctx, plain, ""); !agreed { // what can't be compared is no evidence
-		return shortcut.Differed
+	if plain.parse() != nil {
+		return differed
 	}
-	return shortcut.Agreed
+	labels := p.drawnLabels(ctx)
+	plain.relabel(ctx, labels)
+	if agreed, _ := p.snapshot.agreesWith(ctx, plain, ""); !agreed { // what can't be compared is no evidence
+		return differed
+	}
+	return shortcut.Trial{Finding: shortcut.Agreed, Features: p.plainFeatures(ctx, labels), Inputs: p.otherInputs(), Labels: labels}
 }
 
-func (p *Page) endTrial(ctx context.Context, finding shortcut.Finding) {
-	if p.trial == nil {
-		return
+func (p *Page) endTrial(result shortcut.Trial) {
+	if p.trial != nil {
+		p.site.EndTrial(*p.trial, p.shell(), result)
 	}
-	result := shortcut.Trial{Finding: finding}
-	if finding == shortcut.Agreed {
-		result.Features, result.Inputs = p.plainFeatures(ctx), p.otherInputs()
-	}
-	p.site.EndTrial(*p.trial, p.shell(), result)
 }
 
 // Check loads a held page in full, and reports whether that agrees with its Snapshot.

@@ -44,8 +44,9 @@ func (p *Page) linkTest(refs []string) func(ref string) bool {
 }
 
 // plainFeatures returns what sets apart a page that is read from its plain HTML.
-func (p *Page) plainFeatures(ctx context.Context) shortcut.Features {
+func (p *Page) plainFeatures(ctx context.Context, labels shortcut.Labels) shortcut.Features {
 	signs := p.activity.State.Signs(p.linkTest(refsOf(content.Links(p.document.Root()))))
+	signs = append(signs, p.labelSigns(ctx, labels)...)
 	for _, lookup := range p.site.Lookups() {
 		// A selector that only a browser can answer is taken to match nothing, on this page as on the samples.
 		if found, _ := p.document.Elements(ctx, lookup); len(found) > 0 {

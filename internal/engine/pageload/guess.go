@@ -37,7 +37,7 @@ func (l *Loader) Open(ctx context.Context, v Visit) (*Page, *Hold, error) {
 		hold, err = p.openCheaply(ctx, v)
 	}
 	if err != nil || hold != nil {
-		p.endTrial(ctx, shortcut.Inconclusive)
+		p.endTrial(shortcut.Trial{Finding: shortcut.Inconclusive})
 		p.Close()
 		return nil, hold, err
 	}
@@ -69,7 +69,9 @@ func (p *Page) openCheaply(ctx context.Context, v Visit) (*Hold, error) {
 		p.trial = &template
 		err = p.renderAndLearn(ctx)
 	case shortcut.UseHTTP:
-		p.guess, p.features = &shortcut.Guess{Site: p.site, Way: shortcut.HTTP}, p.plainFeatures(ctx)
+		labels := p.site.LabelsOf(template)
+		p.guess, p.features = &shortcut.Guess{Site: p.site, Way: shortcut.HTTP}, p.plainFeatures(ctx, labels)
+		p.relabel(ctx, labels)
 	default:
 		err = p.renderCheaply(ctx)
 	}

@@ -44,6 +44,21 @@ type trial struct {
 	odd, refuted bool
 	// inputs names what the first of them loaded.
 	inputs string
+	labels Labels
+}
+
+// Labels has the text that scripts write on buttons, by the text that the HTML has, as when they add the count of a cart.
+// Where that is all that they change, and is the same on each page, it can be written without them.
+type Labels map[string]string
+
+// LabelsOf returns those of a template that plain HTTP does for.
+func (s *Site) LabelsOf(template Template) Labels {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if t := s.templates[template]; t != nil {
+		return t.labels
+	}
+	return nil
 }
 
 type variantsKey struct{ app, shape, label string }
@@ -130,6 +145,8 @@ type Trial struct {
 	Features Features
 	// Inputs names the code and the other sites' data that the page loaded. Pages that load different ones have inputs of their own.
 	Inputs string
+	// Labels were written on the plain HTML before it agreed.
+	Labels Labels
 }
 
 // EndTrial takes in whether a page's plain HTML gave what its full load did.
@@ -139,8 +156,8 @@ func (s *Site) EndTrial(template Template, shell string, result Trial) {
 	t := s.templates[template]
 	switch t.running--; {
 	case result.Finding == Inconclusive:
-	case result.Finding == Agreed && (t.agreed == 0 || t.inputs == result.Inputs):
-		t.agreed, t.inputs = t.agreed+1, result.Inputs
+	case result.Finding == Agreed && (t.agreed == 0 || t.inputs == result.Inputs && maps.Equal(t.labels, result.Labels)):
+		t.agreed, t.inputs, t.labels = t.agreed+1, result.Inputs, result.Labels
 		s.remember(result.Features.all())
 	default:
 		t.odd, t.refuted = true, t.odd || result.Finding == Agreed

@@ -5,14 +5,12 @@ import (
 	"cmp"
 	"context"
 	"maps"
-	"net/url"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/yoink-browser/yoink/internal/engine/visit"
+	"github.com/yoink-browser/yoink/internal/page/fingerprint"
 	"github.com/yoink-browser/yoink/internal/web/weburl"
-	"github.com/yoink-browser/yoink/record"
 	"github.com/yoink-browser/yoink/selectors"
 )
 
@@ -26,8 +24,9 @@ const shortText = 100
 type identity struct {
 	// isRead is false for a record that a 304 has kept.
 	isRead bool
-	// exact is "" for a page that can't be compared. reordered is set for a list that may be sorted in other ways.
-	exact, reordered string
+	// exact is "" for a page that can't be compared. ageless is set for one that says how long ago something was, or names
+	// its revision. reordered is set for a list that may be sorted in other ways.
+	exact, ageless, reordered string
 }
 
 var media, _ = selectors.Parse("img, video, audio, source, iframe, embed") // it is valid
@@ -39,13 +38,17 @@ func read(ctx context.Context, v *visit.Visit) error {
 	if err != nil || v.Purpose != visit.FromQueue || content.Main == "" {
 		return err
 	}
+	framed, err := v.Page.FramedText(ctx)
+	if err != nil {
+		return err
+	}
+	shown := content.Main + framed
+	text := fingerprint.Timeless(shown)
 	if isSortable(r) {
-		words := strings.FieldsFunc(content.Main, func(c rune) bool { return !unicode.IsLetter(c) && !unicode.IsDigit(c) })
-		slices.Sort(words)
-		id.reordered = "reordered " + record.Hash(weburl.Route(r.FinalURL), r.Title, r.Values(), words)
+		id.reordered = listName(v, text)
 	}
 	if len(content.Main) >= shortText {
-		id.exact = longName(v)
+		id.exact, id.ageless = longName(v), agelessName(v, shown, text)
 		return nil
 	}
 	var sources []string
@@ -64,40 +67,6 @@ func read(ctx context.Context, v *visit.Visit) error {
 	return nil
 }
 
-func longName(v *visit.Visit) string { return "content " + v.TextHash }
-
-// shortName leaves out the links' queries to the page itself, and ;parameters, which differ between copies of one page.
-func shortName(v *visit.Visit, media []string) string {
-	r := v.Record
-	own, targets := weburl.Route(r.FinalURL), make([]string, 0, len(r.Links))
-	for _, link := range r.Links {
-		route, _, _ := strings.Cut(weburl.Route(link), ";")
-		if route != own {
-			targets = append(targets, route+withoutOwnParameters(link, r.FinalURL))
-		}
-	}
-	return "content " + record.Hash(v.TextHash, r.Text, targets, media)
-}
-
-// withoutOwnParameters returns a link's query, less the parameters that its page was asked with, such as a session's id.
-func withoutOwnParameters(link, page string) string {
-	own := parametersOf(page)
-	kept := parametersOf(link)
-	maps.DeleteFunc(kept, func(name string, _ []string) bool { return own.Has(name) })
-	return kept.Encode()
-}
-
-func parametersOf(address string) url.Values {
-	values, _ := url.ParseQuery(strings.TrimPrefix(weburl.Split(address).Query, "?")) // those that can be read will do
-	return values
-}
-
-// isSortable reports whether a page links to itself with another query, as a list with sort buttons does.
-func isSortable(r *record.Record) bool {
-	own := weburl.Route(r.FinalURL)
-	return slices.ContainsFunc(r.Links, func(link string) bool { return strings.Contains(link, "?") && weburl.Route(link) == own })
-}
-
 // namesOf returns the notes in which to look for the visit's original.
 func namesOf(v *visit.Visit) []string {
 	id, r := visit.State[identity](v), v.Record
@@ -107,7 +76,7 @@ func namesOf(v *visit.Visit) []string {
 	case !id.isRead:
 		return []string{shortName(v, nil), longName(v)}
 	}
-	return slices.DeleteFunc([]string{id.exact, id.reordered}, func(name string) bool { return name == "" })
+	return slices.DeleteFunc([]string{id.exact, id.ageless, id.reordered}, func(name string) bool { return name == "" })
 }
 
 // keptMark starts a note that a 304 has written. Its page may have been short, and so have no right to a long name.

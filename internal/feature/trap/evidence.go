@@ -41,6 +41,8 @@ type evidence struct {
 	// Copies counts the copied pages since the last fruitful one. Varies is set once one path has had two contents.
 	Copies int
 	Varies bool
+	// areAnchors is for the hash routes of a document.
+	areAnchors bool
 }
 
 func (e *evidence) add(p *page) {

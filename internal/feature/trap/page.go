@@ -27,9 +27,13 @@ type page struct {
 	links     []link
 	words     []uint64
 	ownRoutes int
+	// routeText is the main text of a hash route, and of a page that has some.
+	routeText string
 
 	verdict                                verdict
 	isEmpty, isTool, isNested, stemIsKnown bool
+	// unfolds is set for a hash route that is the page with the link to it, and more.
+	unfolds bool
 	// evidence is what the commit has written, by the name of its note.
 	evidence map[string]evidence
 }
@@ -50,7 +54,8 @@ func read(ctx context.Context, v *visit.Visit) error {
 		return err
 	}
 	p := visit.State[page](v)
-	*p = page{text: content.Title + " " + cmp.Or(content.Main, content.Text), at: parse(v.Request.URL)}
+	main := cmp.Or(content.Main, content.Text)
+	*p = page{text: content.Title + " " + main, routeText: main, at: parse(v.Request.URL)}
 	if len(v.Record.Data) > 0 {
 		data, _ := plainjson.Marshal(v.Record.Data) // it has been JSON
 		p.text += " " + string(data)
@@ -99,6 +104,9 @@ func pageOf(v *visit.Visit) *page {
 		p.words = ownWords(p.at, p.at.stem, text)
 	}
 	p.text = ""
+	if p.isEmpty || p.ownRoutes == 0 && !p.at.isRoute() {
+		p.routeText = ""
+	}
 	return p
 }
 

@@ -217,9 +217,15 @@ func (a *address) name() string { return normal(weburl.Unescape(a.segments[len(a
 
 func normal(name string) string { return strings.ReplaceAll(name, "_", " ") }
 
+// document is the address less its fragment.
+func (a *address) document() string {
+	document, _, _ := strings.Cut(a.url, "#")
+	return document
+}
+
+func (a *address) isRoute() bool { return strings.Contains(a.url, "#") }
+
 // isRouteOf reports whether the address is a hash route of the same document as page.
 func (a *address) isRouteOf(page *address) bool {
-	document, _, isRoute := strings.Cut(a.url, "#")
-	own, _, _ := strings.Cut(page.url, "#")
-	return isRoute && document == own
+	return a.isRoute() && a.document() == page.document()
 }

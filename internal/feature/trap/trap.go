@@ -32,9 +32,6 @@ const (
 	behindTool
 )
 
-// manyRoutes is how many links to hash routes of its own document a page must have, before they wait for the rest of the site.
-const manyRoutes = 100
-
 // mostShapes bounds the evidence in memory. The store has all.
 const mostShapes = 10_000
 
@@ -62,17 +59,38 @@ func toolsNote(at *address) string { return "tools " + at.origin }
 // unindexedNote is there if a start page of the origin has noindex, which then says nothing of any one page.
 func unindexedNote(at *address) string { return "noindex " + at.origin }
 
-func recall(v *visit.Visit) []string {
-	p := pageOf(v)
-	switch {
-	case p == nil:
-		return nil
-	case p.at.isPlain() && len(p.at.segments) < leastNested:
-		return nil
-	case p.at.isPlain():
-		return []string{familyNote(p.at.nests())}
+// readNote returns the zero value for a note that has not been written.
+func readNote[T any](notes *visit.Notes, name string) (value T, err error) {
+	note := notes.Notes[name]
+	if note == nil {
+		return value, nil
 	}
-	return []string{familyNote(p.at.family()), kindNote(p.at), toolsNote(p.at), unindexedNote(p.at)}
+	if err := json.Unmarshal(note, &value); err != nil {
+		return value, fmt.Errorf("a note in the checkpoint is damaged: %w", err)
+	}
+	return value, nil
+}
+
+func writeNote(notes *visit.Notes, name string, value any) {
+	note, _ := json.Marshal(value) // plain data
+	notes.Set(name, note)
+}
+
+func recall(v *visit.Visit) (names []string) {
+	p := pageOf(v)
+	if p == nil {
+		return nil
+	}
+	if p.routeText != "" {
+		names = append(names, foldsNote(p.final), foldedNote(p.source))
+	}
+	switch {
+	case !p.at.isPlain():
+		names = append(names, familyNote(p.at.family()), kindNote(p.at), toolsNote(p.at), unindexedNote(p.at))
+	case len(p.at.segments) >= leastNested:
+		names = append(names, familyNote(p.at.nests()))
+	}
+	return names
 }
 
 func (l *learner) review(v *visit.Visit, notes *visit.Notes) error {
@@ -97,16 +115,18 @@ func (l *learner) review(v *visit.Visit, notes *visit.Notes) error {
 	}
 	p.evidence = map[string]evidence{}
 	for _, name := range names {
-		var e evidence
-		if note := notes.Notes[name]; note != nil {
-			if err := json.Unmarshal(note, &e); err != nil {
-				return fmt.Errorf("a note in the checkpoint is damaged: %w", err)
-			}
+		e, err := readNote[evidence](notes, name)
+		if err != nil {
+			return err
 		}
 		e.add(p)
-		note, _ := json.Marshal(e) // plain data
-		notes.Set(name, note)
+		writeNote(notes, name, e)
 		p.evidence[name] = e
+	}
+	if p.routeText != "" {
+		if err := p.reviewFolds(v.Record.URL, notes); err != nil {
+			return err
+		}
 	}
 	for _, link := range p.links {
 		rank := l.rankOf(link, p, v.Rank)
@@ -153,8 +173,8 @@ func (l *learner) rankOf(link link, from *page, own int) int {
 		if from.isNested && !isFruitful && len(at.segments) >= len(from.at.segments) {
 			return doubtful
 		}
-		// They may be the folded parts of one long page. They may as well be a list's details, so none is cut.
-		if from.ownRoutes >= manyRoutes && at.isRouteOf(from.final) {
+		// They may be the folded parts of one long page.
+		if (from.ownRoutes >= manyRoutes || from.unfolds) && at.isRouteOf(from.final) {
 			return late
 		}
 		return mainLine
@@ -180,6 +200,9 @@ func (l *learner) rankOf(link link, from *page, own int) int {
 func (l *learner) whyCut(at, source *address, rank int) visit.Refusal {
 	if rank == mainLine {
 		return visit.Refusal{}
+	}
+	if at.isRouteOf(source) && l.evidenceOf(foldsNote(at)).areAnchors {
+		return refusal(at.document() + "#*")
 	}
 	var kind evidence
 	if !at.isPlain() {

@@ -9,6 +9,7 @@ import (
 	"sync"
 	"unicode"
 
+	"github.com/yoink-browser/yoink/internal/page/fingerprint"
 	"github.com/yoink-browser/yoink/internal/web/weburl"
 )
 
@@ -54,7 +55,7 @@ func wordsIn(text string) iter.Seq[string] {
 const pagerReach = 10
 
 // ownWords hashes a page's words with its stem. It leaves out those that any address of its shape would have drawn:
-// the words of the address itself, the numbers of a pager, and those of a calendar.
+// the words of the address itself, the numbers of a pager and of a calendar, and relative times.
 func ownWords(at *address, stem, text string) (hashes []uint64) {
 	echoes := map[string]bool{}
 	for word := range wordsIn(at.url + " " + weburl.Unescape(at.url)) {
@@ -66,7 +67,7 @@ func ownWords(at *address, stem, text string) (hashes []uint64) {
 			echoes[strconv.Itoa(number+near)] = true
 		}
 	}
-	for word := range wordsIn(text) {
+	for word := range wordsIn(fingerprint.Timeless(text)) {
 		isCalendars := at.hasDate && isNumber(word) && (len(word) <= 2 || year.MatchString(word))
 		if !echoes[word] && !isCalendars {
 			hashes = append(hashes, hashOf(stem, word))
