@@ -12,7 +12,7 @@ var signs = readSigns(`
 	EUR € euro euros eur; GBP £; CHF fr. sfr. chf; PLN zł zl pln; CZK kč; HUF ft; RON lei ron; BGN лв лв.; HRK kn; RSD din din. дин rsd
 	SEK; NOK; DKK; ISK; BAM; MKD ден; MDL; GEL ₾; AMD ֏; AZN ₼; TRY ₺ tl; RUB ₽ руб руб. рублей рубля; UAH ₴ грн грн.; BYN б.р.; KZT ₸ тг тг.
 	JPY 円; CNY rmb; KRW ₩ 원; INR ₹; PKR; LKR; BDT ৳ tk; THB ฿ บาท; VND ₫ đ vnđ; IDR rp rp.; MYR rm; PHP ₱; ILS ₪; IRR تومان
-	AED د.إ; SAR ر.س; QAR; KWD; EGP ج.م; MAD dh dhs; ZAR; NGN ₦; KES ksh; ? kr kr. rs rs. р р. 元 ريال`)
+	AED د.إ; SAR ر.س; QAR; KWD; BHD; JOD; OMR; TND; EGP ج.م; MAD dh dhs; ZAR; NGN ₦; KES ksh; ? kr kr. rs rs. р р. 元 ريال`)
 
 // Codes that are also common words or makes count only in the forms above.
 var notAsCodes = map[string]bool{"?": true, "AMD": true, "PHP": true, "GEL": true, "PEN": true}

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"errors"
 	"math"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -62,7 +64,28 @@ func (p *page) findAmounts() {
 			p.amounts = append(p.amounts, a)
 		}
 	}
+	p.findThousandths()
 	p.findCards()
+}
+
+var (
+	inThousandths = regexp.MustCompile(`^\d{1,3}\.\d{3}$`)
+	inHundredths  = regexp.MustCompile(`\.\d\d$`)
+	// These currencies are divided by a thousand.
+	finelyDivided = element.NewVocabulary("BHD JOD KWD OMR TND")
+)
+
+// findThousandths takes the point of 1.459 for a decimal one if the currency has three places, or the page so writes its other amounts.
+func (p *page) findThousandths() {
+	hasDecimalPoint := map[string]bool{}
+	for _, a := range p.amounts {
+		hasDecimalPoint[a.Sign] = hasDecimalPoint[a.Sign] || inHundredths.MatchString(a.Digits)
+	}
+	for i, a := range p.amounts {
+		if inThousandths.MatchString(a.Digits) && (finelyDivided[a.Currency()] || a.Sign != "" && hasDecimalPoint[a.Sign]) {
+			p.amounts[i].value, _ = strconv.ParseFloat(a.Digits, 64) // the pattern has matched
+		}
+	}
 }
 
 // isRange knows 10 – 20 €.
@@ -139,7 +162,7 @@ type candidate struct {
 func (p *page) weigh(index int) candidate {
 	c := candidate{amount: p.amounts[index]}
 	before, after := p.context(index)
-	c.isOld = c.struck || oldLabel.MatchString(before)
+	c.isOld = c.struck || oldLabel.MatchString(before) || p.givesWay(index)
 	c.isMarked = priceWords.HasAny(c.names) || priceLabel.MatchString(before)
 	c.score = 6 - 1.2*math.Log2(1+float64(p.distance(c.piece))/100)
 	add := func(weight float64, holds bool) {
@@ -159,6 +182,15 @@ func (p *page) weigh(index int) candidate {
 	add(-1.5, c.inControl && !c.inLink)
 	add(-7, p.isForeign(c.piece))
 	return c
+}
+
+// givesWay knows the first amount of "de 20 por 15".
+func (p *page) givesWay(index int) bool {
+	if index+1 == len(p.amounts) {
+		return false
+	}
+	a, next := p.amounts[index], p.amounts[index+1]
+	return next.value < a.value && a.End < next.Start && next.Start-a.End < 20 && nowLabel.MatchString(p.text[a.End:next.Start])
 }
 
 // The least score of a price with no markup for it, and of one that overrules the markup.

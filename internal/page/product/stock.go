@@ -6,13 +6,13 @@ import (
 	"github.com/yoink-browser/yoink/internal/page/element"
 )
 
-const inStock, outOfStock = "InStock", "OutOfStock"
+const inStock, outOfStock, preOrdered, backOrdered = "InStock", "OutOfStock", "PreOrder", "BackOrder"
 
 // availabilities maps the names of schema.org and Open Graph to the few that a record has.
 var availabilities = map[string]string{
 	"instock": inStock, "limitedavailability": inStock, "onlineonly": inStock, "instoreonly": inStock, "available": inStock,
 	"outofstock": outOfStock, "soldout": outOfStock, "oos": outOfStock, "discontinued": outOfStock,
-	"preorder": "PreOrder", "presale": "PreOrder", "backorder": "BackOrder",
+	"preorder": preOrdered, "presale": preOrdered, "backorder": backOrdered,
 }
 
 func availabilityOf(name string) string {
@@ -50,6 +50,10 @@ func (p *page) readStock() (s stock) {
 		switch {
 		case soldOut.MatchString(text):
 			s.says, s.isSure, closest = outOfStock, p.tree.Rendered || at.inControl, distance
+		case preOrder.MatchString(text):
+			s.says, s.isSure, closest = preOrdered, p.tree.Rendered, distance
+		case backOrder.MatchString(text):
+			s.says, s.isSure, closest = backOrdered, p.tree.Rendered, distance
 		case available.MatchString(text):
 			s.says, closest = inStock, distance
 		}
@@ -64,6 +68,9 @@ func (s stock) weighedAgainst(declared string) string {
 		return outOfStock
 	case s.says == inStock && s.canBuy && declared == outOfStock:
 		return inStock
+	// Shops call all that can be ordered in stock.
+	case (s.says == preOrdered || s.says == backOrdered) && (declared == "" || declared == inStock && s.isSure):
+		return s.says
 	case declared != "":
 		return declared
 	case s.canBuy:

@@ -40,6 +40,7 @@ var (
 	oldLabel = regexp.MustCompile(wordStart + anyOf(`was, rrp, msrp, uvp, pvp?r, statt, avant, antes, invece di, list price, old price,
 		original price, originally, retail price, compare at, reg, previous price, ancien prix, prix conseillé, prezzo consigliato,
 		prezzo di listino, precio anterior, precio recomendado, preisempf\pL*, adviesprijs, старая цена, 原價, 原价, 定價, 定価, 정가`) + `[\s:：.]*$`)
+	nowLabel    = regexp.MustCompile(`(?i)^[\s,]*` + anyOf(`now, por( apenas)?, voor, nu, jetzt( nur)?, ahora, maintenant, ora`) + `[\s:]*$`)
 	otherBefore = regexp.MustCompile(`(?:[-+−]|\d ?x|` + wordStart + anyOf(`save, savings?, over, above, under, up to, spend,
 		shipping, delivery, postage, approximately, approx, deposit, estimate, payments of, total, subtotal,
 		ex(cl\pL*)?\.? (vat|tax), spar\pL+, versand\pL*, netto, ohne mwst, économi\pL+, livraison, dès, dont,
@@ -60,6 +61,7 @@ var (
 		(dodaj )?[vu] (košarico|korpu|košaricu), (добавить )?в корзину, купить, купити, купи$, добави в, (προσθήκη )?στο καλάθι,
 		カートに, 加入購物車, 加入购物车, 立即購買, 立即购买, 장바구니, (바로 ?)?구매, thêm vào giỏ, mua ngay, beli, أضف`))
 	soldOut = regexp.MustCompile(`^\PL*(?:\pL+ ?: ?)?` + anyOf(`(sorry\W+)?(this (item|product) is )?(currently |temporarily |now )?(out of stock|sold out),
+		(currently )?not in stock,
 		(this (item|product) is )?(currently unavailable|no longer available|currently not available|discontinued),
 		(unavailable|not available|sold)\W*$, this (ad|listing) (has expired|is no longer),
 		(derzeit|zurzeit|momentan|leider) nicht (verfügbar|lieferbar|auf lager), ausverkauft,
@@ -69,6 +71,8 @@ var (
 		(produkt )?niedostępny, brak w magazynie, vyprodáno, vypredané, není skladem, elfogyott, stoc epuizat, tükendi,
 		stokta yok, slut i lager, slutsåld, utsolgt, udsolgt, ni na zalogi, нет в наличии, немає в наявності, изчерпан, εξαντλ,
 		在庫切れ, 売り切れ, 已?售完, 缺貨, 缺货, 품절$, hết hàng, stok habis`))
+	preOrder  = regexp.MustCompile(`^\PL*` + anyOf(`(available (for|to) )?pre-?order( now)?, (jetzt )?vorbestellen, précommander, preordina`) + `\PL*$`)
+	backOrder = regexp.MustCompile(`^\PL*(?:\pL+ ?: ?)?(available )?(on )?back-?order(ed)?\PL*$`)
 	available = regexp.MustCompile(`^\PL*(?:\pL+ ?: ?)?` + anyOf(`in stock, only \d+ left, available\W*$, auf lager,
 		sofort (lieferbar|verfügbar), lieferbar, en stock, disponib(le|ile)\W*$, disponibilità immediata, disponível,
 		em (stock|estoque), op voorraad, dostępny, dobavljivo, skladem, skladom, na sklade, raktáron, [iî]n stoc,
