@@ -63,3 +63,13 @@ func TestAPageAboutMaintenanceIsNoWall(t *testing.T) {
 	got := crawlSite(t, site, crawl.Options{})
 	equal(t, "the page", got.pages["/care"].Title+got.pages["/care"].Error, "Maintenance")
 }
+
+func TestAStartThatReadsLikeANoticeIsIncomplete(t *testing.T) {
+	for page, want := range map[string]bool{
+		"<title>Tea</title>We are down for maintenance.":        true,
+		"<title>Maintenance</title>Descale the kettle monthly.": false,
+	} {
+		got := crawlSite(t, New(t, Pages{"/": page}), crawl.Options{})
+		equal(t, "incomplete, of "+page, got.pages["/"].Incomplete, want)
+	}
+}

@@ -186,7 +186,7 @@ func Explain(ctx context.Context, err error) error {
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
-	if refusal, is := errors.AsType[*proxy.LoginError](err); is {
+	if refusal, is := errors.AsType[*proxy.RefusedError](err); is {
 		return refusal
 	}
 	if errors.Is(err, proxy.ErrForbidden) || errors.Is(err, egress.ErrPrivate) || errors.Is(err, egress.ErrNotArchived) {

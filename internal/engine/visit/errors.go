@@ -49,7 +49,7 @@ func Fatal(err error) error { return &fatalError{err} }
 func endsRun(err error) bool {
 	_, noBrowser := errors.AsType[*process.StartError](err)
 	_, isFatal := errors.AsType[*fatalError](err)
-	_, noProxy := errors.AsType[*proxy.LoginError](err)
+	_, noProxy := errors.AsType[*proxy.RefusedError](err)
 	return noBrowser || noProxy || isFatal
 }
 

@@ -41,7 +41,7 @@ type Feature struct {
 	// Review is called inside a visit's commit, and sees the notes that Recall has named. It may be called again.
 	Recall func(*Visit) []string
 	Review func(*Visit, *Notes) error
-	// Stored is called once a visit's findings are stored. A feature learns only here, since attempts repeat.
+	// Stored is called once a visit's findings are stored. A feature learns only here, because attempts repeat.
 	Stored func(*Visit)
 
 	// Skip returns why a task that has been claimed is no longer worth a visit, or the zero Refusal.

@@ -189,5 +189,5 @@ func (f *Findings) neverAgain(err error) error {
 	if errors.Is(err, process.ErrLost) {
 		err = errors.New(err.Error())
 	}
-	return Lasting(fmt.Errorf("%w (not tried again, since a step has sent something)", err))
+	return Lasting(fmt.Errorf("%w (not tried again, because a step has sent something)", err))
 }

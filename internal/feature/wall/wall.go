@@ -71,6 +71,9 @@ var (
 	outageWords = regexp.MustCompile(`(?i)maintenance|be (right )?back|(temporarily|currently) (unavailable|down|offline)|` +
 		`try again (later|in)|just a moment|are (a )?human|not a (ro)?bot|captcha|checking your browser|` +
 		`unusual traffic|access denied|too many requests|wartung|mantenimiento`)
+	// noticeWords are those of outageWords that a short page hardly has by chance.
+	noticeWords = regexp.MustCompile(`(?i)(for|under|undergoing|scheduled) maintenance|be right back|temporarily (unavailable|down|offline)|` +
+		`you are (a )?human|checking your browser|unusual traffic`)
 	sessionWords = regexp.MustCompile(`(?i)session (has |is )?(expired|timed out|ended|timeout|invalid)|` +
 		`been (logged|signed) out|(log|sign) ?in again`)
 )
@@ -131,6 +134,7 @@ func (w *watcher) around(ctx context.Context, v *visit.Visit, next visit.Func) e
 	}
 	witness := w.witnessFor(v, *state)
 	if witness == "" {
+		doubtBareStart(v, *state)
 		return err
 	}
 	shown, loadErr := lookAt(ctx, v, witness)
@@ -145,6 +149,14 @@ func (w *watcher) around(ctx context.Context, v *visit.Visit, next visit.Func) e
 	}
 	v.Verdict, v.Witness = pageload.Verdict{}, pageload.Witness{}
 	return cmp.Or(refuse(v, shown, witness), err)
+}
+
+// doubtBareStart covers a first crawl that begins on a notice. No page has worked yet, so nothing can prove it one.
+func doubtBareStart(v *visit.Visit, seen look) {
+	if v.Start && len(v.Record.Links) == 0 && seen.says(noticeWords) {
+		v.Record.Incomplete = true
+		v.Warnings = append(v.Warnings, "the start page has no links and reads like a notice, so the site may be down")
+	}
 }
 
 func (w *watcher) witnessFor(v *visit.Visit, seen look) string {

@@ -30,7 +30,7 @@ type Pool struct {
 	// variables is nil unless the proxies come from the environment.
 	variables *variables
 	logger    atomic.Pointer[slog.Logger]
-	refusal   atomic.Pointer[LoginError]
+	refusal   atomic.Pointer[RefusedError]
 	timeout   atomic.Int64
 
 	mu    sync.Mutex
@@ -89,17 +89,17 @@ func (p *Pool) Tunnel(ctx context.Context, target *url.URL, insecure bool) (site
 	return site, err
 }
 
-// A LoginError means that a proxy has refused its user and password. No other proxy is tried, so that it gets mended.
-type LoginError struct{ proxy *url.URL }
+// A RefusedError means that a proxy has refused its user and password. No other proxy is tried, so that it gets mended.
+type RefusedError struct{ proxy *url.URL }
 
-func (e *LoginError) Error() string {
+func (e *RefusedError) Error() string {
 	if e.proxy.User == nil {
 		return fmt.Sprintf("the proxy %s asks for a login: write %s://USER:PASSWORD@%[1]s in Identity.Proxy", e.proxy.Host, e.proxy.Scheme)
 	}
 	return fmt.Sprintf("the proxy %s refused the login: check the user and password in Identity.Proxy", e.proxy.Host)
 }
 
-// Refusal returns the first LoginError that any request has met, or nil. The pool may be nil.
+// Refusal returns the first RefusedError that any request has met, or nil. The pool may be nil.
 func (p *Pool) Refusal() error {
 	if p == nil || p.refusal.Load() == nil {
 		return nil
@@ -108,7 +108,7 @@ func (p *Pool) Refusal() error {
 }
 
 // NoteRefusal is for a browser that talks to the pool's only proxy by itself, and whose login has been refused.
-func (p *Pool) NoteRefusal() { p.refusal.CompareAndSwap(nil, &LoginError{p.proxies[0].URL}) }
+func (p *Pool) NoteRefusal() { p.refusal.CompareAndSwap(nil, &RefusedError{p.proxies[0].URL}) }
 
 // A deadError is the fault of the proxy, and not of the site behind it.
 type deadError struct {
@@ -134,7 +134,7 @@ func (p *Pool) use(ctx context.Context, target *url.URL, repeatable bool, try fu
 		if err = try(u); err != nil && ctx.Err() != nil && isSilent() {
 			err = &deadError{proxy: u.Host, err: ErrSilent}
 		}
-		if refusal, is := errors.AsType[*LoginError](err); is {
+		if refusal, is := errors.AsType[*RefusedError](err); is {
 			p.refusal.CompareAndSwap(nil, refusal)
 		}
 		dead, is := errors.AsType[*deadError](err)

@@ -66,7 +66,7 @@ func (t *Transport) send(u *upstream, request *http.Request) (*http.Response, er
 	// Once the login has worked, this status may be a site's own.
 	case !u.loggedIn.Load():
 		_ = response.Body.Close() // nothing was read
-		return nil, &LoginError{u.URL}
+		return nil, &RefusedError{u.URL}
 	}
 	return response, nil
 }

@@ -103,7 +103,7 @@ func (u *upstream) askSOCKS(conn *watchedConn, address string) error {
 	switch failure, is := errors.AsType[*net.OpError](err); {
 	case !is:
 	case strings.Contains(failure.Err.Error(), "authentication"):
-		return &LoginError{u.URL}
+		return &RefusedError{u.URL}
 	case strings.Contains(failure.Err.Error(), "not allowed by ruleset"):
 		return fmt.Errorf("%w %s", ErrForbidden, address)
 	}
@@ -125,7 +125,7 @@ func (u *upstream) askHTTP(conn net.Conn, address string) error {
 	case err != nil:
 		return err
 	case response.StatusCode == http.StatusProxyAuthRequired:
-		return &LoginError{u.URL}
+		return &RefusedError{u.URL}
 	case response.StatusCode/100 != 2:
 		return fmt.Errorf("the proxy %s answers HTTP %d for %s", u.Host, response.StatusCode, address)
 	}
