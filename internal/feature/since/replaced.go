@@ -21,9 +21,10 @@ func Replacements() visit.Feature {
 	}}
 }
 
+// isReplaced wants another title too, since an edit may well cut a page short or move it.
 func isReplaced(before, now *record.Record) bool {
-	return 2*len(now.Text) < len(before.Text) || now.DuplicateOf != "" && before.DuplicateOf == "" ||
-		now.FinalURL != before.FinalURL && now.Title != before.Title
+	isCopy := now.DuplicateOf != "" && before.DuplicateOf == ""
+	return isCopy || now.Title != before.Title && (2*len(now.Text) < len(before.Text) || now.FinalURL != before.FinalURL)
 }
 
 // isEmptied reports whether a page that had text has answered with no body.
