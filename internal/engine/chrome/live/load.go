@@ -17,6 +17,10 @@ import (
 // load loads the page in full and waits for it. If a third party's script keeps it from being
 // parsed, it is loaded without that script, and if that leaves it with no links, once more with it.
 func (p *Page) load(ctx context.Context) error {
+	// The last page may have needed the tab drawn, and this one won't while it loads.
+	if p.Spec.Click == nil && !p.Spec.Scroll {
+		p.Tab.Minimize(ctx)
+	}
 	stalled := &p.group.Stalled
 	err := p.loadOnce(ctx, p.IsGet())
 	if stall, is := errors.AsType[*ready.StallError](err); is {

@@ -45,6 +45,9 @@ var workSwitches = []string{
 	// A page that eats memory crashes its own tab before it starves the machine. A small young
 	// generation costs no time here, and saves tens of megabytes in each tab.
 	"--js-flags=--max-old-space-size=1024 --max-semi-space-size=4 --single-threaded-gc",
+	// Optimised code goes with its document, so only a function that runs thirty times as long as usual earns it.
+	"--js-flags=--invocation-count-for-maglev=15000 --invocation-count-for-maglev-osr=3000",
+	"--js-flags=--invocation-count-for-turbofan=90000 --invocation-count-for-osr=15000",
 	// This saves a process, and a hop for each request.
 	"--enable-features=NetworkServiceInProcess2",
 	"--disk-cache-size=268435456",

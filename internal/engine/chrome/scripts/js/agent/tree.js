@@ -18,18 +18,21 @@ agent.holdsFrame = (element, id) => {
 };
 
 /**
- * Returns the nodes that are drawn in an element's place or inside it. A form's controls hide its properties,
-   so they are read from the prototype.
+ * Returns the nodes that are drawn inside an element, or null if those are simply its children.
  * @param {Element} element
- * @returns {ArrayLike<Node>}
+ * @param {string} name
+ * @returns {ArrayLike<Node> | null}
  */
-function drawnChildren(element) {
-  if (element instanceof HTMLFormElement) return Reflect.get(Node.prototype, "childNodes", element);
-  if (element instanceof HTMLHeadElement) return element.querySelectorAll(READ_IN_HEAD);
-  if (element instanceof SVGSVGElement) return element.querySelectorAll(":scope > title, :scope > use, text, foreignObject");
-  if (element instanceof HTMLMediaElement) return element.querySelectorAll(":scope > source");
-  const isData = element instanceof HTMLScriptElement && /^(application\/ld\+json|math\/tex)/.test(element.type);
-  return CHILDLESS_ELEMENTS.has(element.localName) && !isData ? [] : (shadowOf(element) ?? element).childNodes;
+function drawnChildren(element, name) {
+  switch (name) {
+    case "head": return element.querySelectorAll(READ_IN_HEAD);
+    case "svg": return element.querySelectorAll(":scope > title, :scope > use, text, foreignObject");
+    case "audio": case "video": return element.querySelectorAll(":scope > source");
+    case "script": return /^(application\/ld\+json|math\/tex)/.test(element.getAttribute("type") ?? "") ? null : [];
+    // Its controls hide its properties.
+    case "form": return null;
+  }
+  return CHILDLESS_ELEMENTS.has(name) ? [] : (shadowOf(element)?.childNodes ?? null);
 }
 
 /**
@@ -44,23 +47,28 @@ function isClippedAway(element, style) {
 }
 
 /**
- * Returns the words for the styles that have a meaning. internal/page/markdown/looks.go explains them.
+ * Returns the words for the styles that have a meaning, each after a space. internal/page/markdown/looks.go explains them.
  * @param {Element} element
+ * @param {string} name
  * @param {CSSStyleDeclaration} style
  * @param {string} display
  * @param {string} position
  * @param {boolean} inRow whether the parent lays its children out side by side
  */
-function lookOf(element, style, display, position, inRow) {
-  const words = [];
-  if (style.textDecorationLine.includes("line-through")) words.push("struck");
-  if (/^(pre|break-spaces)/.test(style.whiteSpace)) words.push("lines", ...(/mono|courier/i.test(style.fontFamily) ? ["code"] : []));
-  if (display === "inline" ? element.localName === "div" : /^table(-row|-cell)?$/.test(display)) words.push(display);
-  if (/^(block|flex|grid)$/.test(display)) words.push(inRow || style.float !== "none" || position === "absolute" ? "apart" : "line");
-  else if (display === "table-cell" || (/^inline-/.test(display) && hasRoomBeside(element))) words.push("apart");
-  if (display === "inline") words.push(...scriptOf(element, style, position));
-  if (element.localName === "ol" && /^(lower|upper)-(alpha|latin|roman)$/.test(style.listStyleType)) words.push(style.listStyleType);
-  return words.join(" ");
+function lookOf(element, name, style, display, position, inRow) {
+  let words = "";
+  if (style.textDecorationLine.includes("line-through")) words += " struck";
+  const space = style.whiteSpace;
+  if (space.startsWith("pre") || space === "break-spaces") words += /mono|courier/i.test(style.fontFamily) ? " lines code" : " lines";
+  switch (display) {
+    case "inline": words += (name === "div" ? " inline" : "") + scriptOf(element, style, position); break;
+    case "table": case "table-row": words += " " + display; break;
+    case "table-cell": words += " table-cell apart"; break;
+    case "block": case "flex": case "grid": words += inRow || position === "absolute" || style.float !== "none" ? " apart" : " line"; break;
+    default: if (display.startsWith("inline-") && hasRoomBeside(element)) words += " apart";
+  }
+  if (name === "ol" && /^(lower|upper)-(alpha|latin|roman)$/.test(style.listStyleType)) words += " " + style.listStyleType;
+  return words;
 }
 
 /**
@@ -71,11 +79,11 @@ function lookOf(element, style, display, position, inRow) {
  */
 function scriptOf(element, style, position) {
   const align = style.verticalAlign;
-  if (align === "super" || align === "sub") return [align];
-  if (position !== "relative" || !element.parentElement || !/^[-−+]?\d{1,3}$/.test(element.textContent ?? "")) return [];
+  if (align === "super" || align === "sub") return " " + align;
+  if (position !== "relative" || !element.parentElement || !/^[-−+]?\d{1,3}$/.test(element.textContent ?? "")) return "";
   const size = parseFloat(style.fontSize), drop = parseFloat(style.top) / size;
   const isSmall = size < parseFloat(getComputedStyle(element.parentElement).fontSize);
-  return isSmall && Math.abs(drop) > 0.2 ? [drop < 0 ? "super" : "sub"] : [];
+  return isSmall && Math.abs(drop) > 0.2 ? (drop < 0 ? " super" : " sub") : "";
 }
 
 /**
@@ -158,6 +166,20 @@ agent.tree = (content, without) => {
 };
 
 /**
+ * An element whose children are being written.
+ * @typedef {object} OpenElement
+ * @property {Node | null} next child, unless they are listed
+ * @property {ArrayLike<Node> | null} listed
+ * @property {number} index in listed
+ * @property {boolean} invisible
+ * @property {boolean} inRow whether it lays its children out side by side
+ * @property {string[]} ending
+ */
+
+const PLAIN_ENDING = [">"];
+
+/**
+ * This runs cold in each document, so it makes few objects, and tells elements by name, since a first use of each class costs.
  * @param {Element} root
  * @param {any} content
  * @param {any} without
@@ -167,52 +189,77 @@ function treeTokens(root, content, without, after) {
   const [chosen, dropped] = [content, without].map((plan) => new Set(plan ? selectNodes(plan, document, shadowOf) : []));
   /** @type {string[]} */
   const tokens = [];
-  /** @typedef {{invisible: boolean, inRow: boolean}} Inherited */
-  /** Each node with what it has from its parent, or the tokens that end an element. @type {({node: Node,
-    from: Inherited} | string[])[]} */
-  const stack = [{ node: root, from: { invisible: false, inRow: false } }];
-  /** @type {(nodes: ArrayLike<Node>, from: Inherited) => void} */
-  const queue = (nodes, from) => {
-    for (let i = nodes.length - 1; i >= 0; i--) stack.push({ node: nodes[i], from });
-  };
-  for (let next = stack.pop(); next; next = stack.pop()) {
-    if (Array.isArray(next)) {
-      for (const token of next) tokens.push(token);
+  /** @type {OpenElement[]} */
+  const open = [{ next: null, listed: [root], index: 0, invisible: false, inRow: false, ending: [] }];
+  while (open.length) {
+    const parent = open[open.length - 1];
+    const node = parent.listed ? parent.listed[parent.index++] : parent.next;
+    if (!node) {
+      for (let i = 0; i < parent.ending.length; i++) tokens.push(parent.ending[i]);
+      open.pop();
       continue;
     }
-    const { node, from } = next;
+    if (!parent.listed) parent.next = selectDOM.next(node);
     if (node instanceof Text) tokens.push("'" + node.data);
     if (!(node instanceof Element)) continue;
-    const slotted = node instanceof HTMLSlotElement ? node.assignedNodes() : [];
-    if (slotted.length) {
-      queue(slotted, from);
+    const name = selectDOM.name(node);
+    const slotted = name === "slot" && node instanceof HTMLSlotElement ? node.assignedNodes() : null;
+    if (slotted?.length) {
+      open.push({ next: null, listed: slotted, index: 0, invisible: parent.invisible, inRow: parent.inRow, ending: [] });
       continue;
     }
-    const isForm = node instanceof HTMLFormElement;
-    tokens.push("<" + (isForm ? "form" : node.localName));
-    for (const name of Element.prototype.getAttributeNames.call(node)) {
-      if (name.startsWith("data-yoink-") || name === "checked") continue;
-      tokens.push(`=${name} ${Element.prototype.getAttribute.call(node, name)}`);
-    }
-    if (node instanceof HTMLInputElement && node.checked) tokens.push("=checked ");
-    const style = getComputedStyle(node);
-    const { display, visibility, position } = style;
-    const invisible = visibility === "hidden" || visibility === "collapse";
-    if (display === "none" || (invisible && !from.invisible) ||
-      (position === "absolute" && isClippedAway(node, style))) tokens.push("=data-yoink-hidden ");
-    if (position === "fixed") tokens.push("=data-yoink-overlay ");
-    const look = lookOf(node, style, display, position, from.inRow);
-    if (look) tokens.push("=data-yoink-look " + look);
+    writeTag(tokens, node, name);
     if (chosen.has(node)) tokens.push("=data-yoink-content ");
     if (dropped.has(node)) tokens.push("=data-yoink-without ");
-    if (heldFrames.has(node)) tokens.push("#" + heldFrames.get(node));
-    const value = shownValue(node), text = node.firstChild;
-    if (value) tokens.push("=data-yoink-value " + value);
-    const isNumber = text instanceof Text && text === node.lastChild && /^\s*\d[\d.,\s]*$/.test(text.data);
-    if (isNumber) tokens.push(...drawnSign(node, "::before"));
-    stack.push([...(isNumber ? drawnSign(node, "::after") : []), ">", ...(after.get(node) ?? [])]);
-    const isRow = /grid$/.test(display) || (/flex$/.test(display) && style.flexDirection.startsWith("row"));
-    queue(drawnChildren(node), { invisible, inRow: display === "contents" ? from.inRow : isRow });
+    const element = writeStyles(tokens, node, name, parent);
+    const following = after.get(node);
+    if (following) element.ending = element.ending.concat(following);
+    open.push(element);
   }
   return tokens;
+}
+
+/**
+ * Writes an element's name, its attributes, and what it holds that they do not say.
+ * @param {string[]} tokens
+ * @param {Element} element
+ * @param {string} name
+ */
+function writeTag(tokens, element, name) {
+  tokens.push("<" + name);
+  const names = Element.prototype.getAttributeNames.call(element);
+  for (let i = 0; i < names.length; i++) {
+    if (names[i] !== "checked" && !names[i].startsWith("data-yoink-")) tokens.push(`=${names[i]} ${attributeOf(element, names[i])}`);
+  }
+  if (name === "input" && element instanceof HTMLInputElement && element.checked) tokens.push("=checked ");
+  const value = name === "input" || name === "select" || name === "textarea" ? shownValue(element) : "";
+  if (value) tokens.push("=data-yoink-value " + value);
+}
+
+/**
+ * Writes what an element's styles mean, and returns it as open.
+ * @param {string[]} tokens
+ * @param {Element} element
+ * @param {string} name
+ * @param {OpenElement} parent
+ * @returns {OpenElement}
+ */
+function writeStyles(tokens, element, name, parent) {
+  const style = getComputedStyle(element);
+  const { display, visibility, position } = style;
+  const invisible = visibility === "hidden" || visibility === "collapse";
+  const isHidden = display === "none" || (invisible && !parent.invisible) || (position === "absolute" && isClippedAway(element, style));
+  if (isHidden) tokens.push("=data-yoink-hidden ");
+  if (position === "fixed") tokens.push("=data-yoink-overlay ");
+  const look = lookOf(element, name, style, display, position, parent.inRow);
+  if (look) tokens.push("=data-yoink-look" + look);
+  if (heldFrames.has(element)) tokens.push("#" + heldFrames.get(element));
+  const first = selectDOM.first(element);
+  const isNumber = first instanceof Text && !first.nextSibling && /^\s*\d[\d.,\s]*$/.test(first.data);
+  if (isNumber) tokens.push(...drawnSign(element, "::before"));
+  const isRow = display.endsWith("grid") || (display.endsWith("flex") && style.flexDirection.startsWith("row"));
+  return {
+    next: first, listed: drawnChildren(element, name), index: 0, invisible, inRow: display === "contents" ? parent.inRow : isRow,
+    ending: isNumber ? [...drawnSign(element, "::after"), ">"] : PLAIN_ENDING,
+  };
 }

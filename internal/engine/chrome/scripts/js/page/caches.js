@@ -11,16 +11,16 @@ function keepCachesToDocument() {
     areas.set(area, items);
     return items;
   };
-  Storage.prototype.getItem = function (name) {
+  Storage.prototype.getItem = function (/** @type {string} */ name) {
     const own = ownItems(this).get(String(name));
     return own === undefined ? getItem.call(this, name) : own;
   };
-  Storage.prototype.setItem = function (name, value) {
+  Storage.prototype.setItem = function (/** @type {string} */ name, /** @type {string} */ value) {
     if (String(value).length >= smallestCache) return void ownItems(this).set(String(name), String(value));
     ownItems(this).delete(String(name));
     setItem.call(this, name, value);
   };
-  Storage.prototype.removeItem = function (name) {
+  Storage.prototype.removeItem = function (/** @type {string} */ name) {
     if ((getItem.call(this, name) ?? "").length >= smallestCache) return void ownItems(this).set(String(name), null);
     ownItems(this).delete(String(name));
     removeItem.call(this, name);
