@@ -43,3 +43,26 @@ func TestAFeatureTakesOneLine(t *testing.T) {
 		t.Errorf("words = %v, dropped = %v, error = %v", got, counts.Dropped, err)
 	}
 }
+
+func TestAFeatureThatPanicsFailsOnlyItsPage(t *testing.T) {
+	site := testsite.New(t, testsite.Pages{"/": testsite.Links("/bad", "/good"), "/bad": "bad", "/good": "good"})
+	c, err := New(t.Context(), Options{StartURLs: []string{site.URL + "/"}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer c.Close()
+	c.visitor = c.newVisitor(append(c.features(), visit.Feature{Content: func(_ context.Context, v *visit.Visit) error {
+		if v.Record.Text == "bad" {
+			panic("out of range")
+		}
+		return nil
+	}}))
+	failed := map[string]bool{}
+	err = c.Run(t.Context(), func(r *Record) error {
+		failed[strings.TrimPrefix(r.URL, site.URL)] = strings.Contains(r.Error, "out of range")
+		return nil
+	})
+	if err != nil || !maps.Equal(failed, map[string]bool{"/": false, "/bad": true, "/good": false}) {
+		t.Errorf("failed = %v, error = %v", failed, err)
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
 
 	"github.com/yoink-browser/yoink/internal/engine/chrome/process"
@@ -21,9 +22,19 @@ func reading(open func(context.Context) (*pageload.Page, *pageload.Hold, error))
 				return err
 			}
 			defer v.Page.Close()
-			return v.conclude(ctx, v.read(ctx))
+			return v.conclude(ctx, v.readOrRecover(ctx))
 		})
 	}
+}
+
+// readOrRecover keeps a bug that one page brings out from ending the crawl or the service.
+func (v *Visit) readOrRecover(ctx context.Context) (err error) {
+	defer func() {
+		if value := recover(); value != nil {
+			err = Lasting(fmt.Errorf("reading the page met a bug in yoink-browser: %v", value))
+		}
+	}()
+	return v.read(ctx)
 }
 
 // conclude takes how a reading has ended, and finds what it is worth.

@@ -68,6 +68,20 @@ func TestTheJobOfAFlatListReadsItsSiblings(t *testing.T) {
 	}
 }
 
+func TestAListGoesOnFromATableToCards(t *testing.T) {
+	list := &List{MayBeFlat: true}
+	for _, middle := range []string{
+		"<table><tr><th>Tea<th>Price" + numbered(4, "<tr><td>Tea number %d<td>$%[1]d") + "</table>",
+		"<ul>" + numbered(4, "<li><h3><a href=/%d>Tea number %[1]d</a></h3><p>$%[1]d") + "</ul>",
+	} {
+		_, tree := pageOf(t, middle)
+		items, _ := Find(tree)
+		if rows := list.Read(tree, items); len(rows) != 4 {
+			t.Errorf("%s gave %v", middle, rows)
+		}
+	}
+}
+
 func TestLists(t *testing.T) {
 	paragraph := "<p>" + strings.Repeat("A sentence about the brewing of tea. ", 8)
 	teasers := "<div><div><a href=/a><h3>Also this</h3></a></div><div><a href=/b><h3>And this</h3></a></div><div><a href=/c><h3>Or this</h3></a></div></div>"

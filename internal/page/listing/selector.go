@@ -124,7 +124,8 @@ func ownStep(n *html.Node) string {
 // shortenSelectors gives each new column the selector that picks its parts on most of the items.
 func (l *List) shortenSelectors(items []*html.Node) {
 	for _, c := range l.columns {
-		if c.hasSelector {
+		// A column that an earlier page's table made may have nothing here.
+		if c.hasSelector || c.filled() == 0 {
 			continue
 		}
 		c.hasSelector = true
