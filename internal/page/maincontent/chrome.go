@@ -168,17 +168,3 @@ func (b *box) inSentence() bool {
 	return false
 }
 
-// isControl knows forms and buttons. A button that unfolds something or sorts a column is its heading, and is kept.
-func isControl(b *box) bool {
-	switch b.node.DataAtom {
-	case atom.Button:
-		unfolds := element.Has(b.node, "aria-expanded") || b.role() == "tab" || element.HeadingLevel(b.parent.node) > 0
-		if b.parent.is(atom.Th) || b.parent.parent != nil && b.parent.parent.is(atom.Th) {
-			return false
-		}
-		return !b.inSentence() && (!unfolds && b.text < labelLength || element.Has(b.node, "aria-haspopup"))
-	case atom.Form:
-		return b.prose < passageLength/3
-	}
-	return false
-}

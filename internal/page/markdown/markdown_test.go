@@ -149,7 +149,9 @@ func TestMainContent(t *testing.T) {
 			`<div id=related-work><h2>KEEP work</h2><p>¶</div><div class=author-bio><p>DROP ¶</div></main>`,
 		"introduced": `<main><h1>KEEP</h1><div><p>¶<p>¶</div><div><ul>` + strings.Repeat(`<li><a href=/p>KEEP</a>`, 9) +
 			`</ul></div></main>`,
-		"turners":  `<table><tr><td><a href=/a>Prev</a><th>DROP<td><a href=/b>Next</a></table><h1>KEEP</h1><p>KEEP: see <a rel=next href=/b>KEEP</a>.`,
+		"turners": `<table><tr><td><a href=/a>Prev</a><th>DROP<td><a href=/b>Next</a></table><h1>KEEP</h1><p>KEEP: see <a rel=next href=/b>KEEP</a>.`,
+		"forms": `<main><h1>KEEP</h1><p>¶<form><table><tr><th>KEEP<tr><td>KEEP</table><button>DROP</button></form><form><p>$5 KEEP</p></form>` +
+			`<form><ul>` + strings.Repeat(`<li><input type=checkbox><a href=/m>KEEP</a>`, 3) + `</ul></form><p>¶<form><p>DROP <input></form></main>`,
 		"no prose": `<main><div><div>KEEP today</div></div><div><a href=/a>KEEP</a><a href=/b>KEEP</a></div><h2>KEEP</h2></main>`,
 		"short":    `<p>KEEP</p>`,
 		"waiting":  `<div style=display:none><p>KEEP ¶ ¶</p></div>`,
