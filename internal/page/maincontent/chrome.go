@@ -104,7 +104,24 @@ func (b *box) isCallout() bool {
 }
 
 func isNamed(b *box, words element.Vocabulary) bool {
-	return words.HasAny(b.names) && !b.inSentence() && !b.headsPassage() && element.Find(b.node, atom.Pre) == nil && !b.inDataTable()
+	return words.HasAny(b.names) && !b.belies(words) && !b.inSentence() && !b.headsPassage() &&
+		element.Find(b.node, atom.Pre) == nil && !b.is(atom.Tfoot) && !b.inDataTable()
+}
+
+// belies reports whether b is named only as a thing to click on, and has nothing of the kind. A restaurant has a menu too.
+func (b *box) belies(words element.Vocabulary) bool {
+	for i, name := range b.names {
+		isPair := i > 0 && words[b.names[i-1]+name]
+		if words[name] && !clickableWords[name] || isPair {
+			return false
+		}
+	}
+	for above := b; above != nil; above = above.parent {
+		if above.is(atom.A) || above.is(atom.Button) {
+			return false
+		}
+	}
+	return b.text > labelLength && element.Find(b.node, atom.A, atom.Button, atom.Input, atom.Select) == nil
 }
 
 // inDataTable reports whether b is a cell, or in one, of a table that has a row of headers. There a name such as
@@ -167,4 +184,3 @@ func (b *box) inSentence() bool {
 	}
 	return false
 }
-

@@ -22,6 +22,9 @@ var (
 	likelyChromeWords = element.NewVocabulary(`toc nav navigation menu rail skip drawer dropdown ad ads sponsor sponsored promo
 		subscribe subscription signup login share sharing social trending popular readmore meta tags feedback
 		filter filters facet facets search sort cta copyright disclaimer disclosure`)
+	// clickableWords are those of the two lists above that name links or controls.
+	clickableWords = element.NewVocabulary(`nav navigation menu breadcrumb breadcrumbs toc tags related trending popular
+		subscription login share sharing social filter filters facet facets search sort`)
 	commentWords = element.NewVocabulary("comment comments commentlist disqus respond")
 	// In a manual, a signature is a function's.
 	signatureWords = element.NewVocabulary("signature")

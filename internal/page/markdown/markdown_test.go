@@ -152,6 +152,8 @@ func TestMainContent(t *testing.T) {
 		"turners": `<table><tr><td><a href=/a>Prev</a><th>DROP<td><a href=/b>Next</a></table><h1>KEEP</h1><p>KEEP: see <a rel=next href=/b>KEEP</a>.`,
 		"forms": `<main><h1>KEEP</h1><p>¶<form><table><tr><th>KEEP<tr><td>KEEP</table><button>DROP</button></form><form><p>$5 KEEP</p></form>` +
 			`<form><ul>` + strings.Repeat(`<li><input type=checkbox><a href=/m>KEEP</a>`, 3) + `</ul></form><p>¶<form><p>DROP <input></form></main>`,
+		"nothing to click": `<main><h1>KEEP</h1><p>¶<p>¶<table><tr><th>KEEP<tfoot class=footer><tr><td>KEEP</table>` +
+			`<ul class=menu><li>KEEP soup of the day, $4<li>KEEP bread and butter, $2</ul><ul class=menu><li><a href=/>DROP</a></ul></main>`,
 		"no prose": `<main><div><div>KEEP today</div></div><div><a href=/a>KEEP</a><a href=/b>KEEP</a></div><h2>KEEP</h2></main>`,
 		"short":    `<p>KEEP</p>`,
 		"waiting":  `<div style=display:none><p>KEEP ¶ ¶</p></div>`,
