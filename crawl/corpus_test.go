@@ -205,21 +205,29 @@ func TestHashLinksThatUnfoldTheirPageAreCutAndThoseOfAPaneAreNot(t *testing.T) {
 		"/folds": app(`numbers.map((n) => item(n) + (n === chosen ? details(n) : "")).join("")`),
 		"/pane":  app(`numbers.map(item).join("") + (chosen ? details(chosen) : "")`),
 	})
-	folded := crawlSite(t, site, crawl.Options{StartURLs: []string{site.URL + "/folds"}, Concurrency: 4})
-	if folded.Done > 20 || folded.Traps[site.URL+"/folds#*"] != 101-folded.Done {
+	site.Add(Pages{"/to-folds": Links("/folds"), "/to-pane": Links("/pane")})
+	folded := crawlSite(t, site, crawl.Options{StartURLs: []string{site.URL + "/to-folds"}, Concurrency: 4})
+	if folded.Done > 20 || folded.Traps[site.URL+"/folds#*"] != 102-folded.Done {
 		t.Errorf("counts = %+v", folded.Counts)
 	}
-	pane := crawlSite(t, site, crawl.Options{StartURLs: []string{site.URL + "/pane"}, Concurrency: 4, MaxPages: 40})
-	if pane.Queued != 61 || len(pane.Traps) > 0 {
-		t.Errorf("counts = %+v", pane.Counts)
+	// A crawl that starts at the reference is there for its parts.
+	for start, queued := range map[string]int{"/to-pane": 72, "/folds": 71} {
+		got := crawlSite(t, site, crawl.Options{StartURLs: []string{site.URL + start}, Concurrency: 4, MaxPages: 30})
+		if got.Queued != queued || len(got.Traps) > 0 {
+			t.Errorf("from %s, counts = %+v", start, got.Counts)
+		}
 	}
 }
 
 func TestAgeRevisionAndFiltersMakeNoPageOfTheirOwn(t *testing.T) {
 	first, second := strings.Repeat("1a", 20), strings.Repeat("2b", 20)
 	var minutes atomic.Int32
+	lastChanged := func(at string) string {
+		return "<main><button aria-haspopup>" + at[:10] + "</button>" + article("changed in "+first[:10]) + "</main>"
+	}
 	site := New(t, Pages{
-		"/":            Links("/note", "/note?print", "/at/"+first, "/at/"+second, "/list", "/list?owner=nobody", "/list?price=12"),
+		"/":            Links("/note", "/note?print", "/at/"+first, "/at/"+second, "/list", "/list?owner=nobody", "/list?price=12", "/in/"+first, "/in/"+second),
+		"/in/" + first: lastChanged(first), "/in/" + second: lastChanged(second),
 		"/note":        By(func(*http.Request) any { return article(fmt.Sprint("written ", minutes.Add(5), " minutes ago")) }),
 		"/at/" + first: article("file at " + first[:10]), "/at/" + second: article("file at " + second[:10]),
 		"/list": By(func(r *http.Request) any {
@@ -229,6 +237,7 @@ func TestAgeRevisionAndFiltersMakeNoPageOfTheirOwn(t *testing.T) {
 		}),
 	})
 	want := map[string]string{"/note?print": "/note", "/at/" + second: "/at/" + first, "/list?owner=nobody": "/list", "/list?": "/list"}
+	want["/in/"+second] = "/in/" + first
 	for path, r := range crawlSite(t, site, crawl.Options{Concurrency: 1}).pages {
 		equal(t, "the original of "+path, strings.TrimPrefix(r.DuplicateOf, site.URL), want[path])
 	}

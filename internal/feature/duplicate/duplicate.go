@@ -25,8 +25,8 @@ type identity struct {
 	// isRead is false for a record that a 304 has kept.
 	isRead bool
 	// exact is "" for a page that can't be compared. ageless is set for one that says how long ago something was, or names
-	// its revision. reordered is set for a list that may be sorted in other ways.
-	exact, ageless, reordered string
+	// its revision. revised is set for one with a revision in its address, and reordered for a list that may be sorted in other ways.
+	exact, ageless, revised, reordered string
 }
 
 var media, _ = selectors.Parse("img, video, audio, source, iframe, embed") // it is valid
@@ -48,7 +48,7 @@ func read(ctx context.Context, v *visit.Visit) error {
 		id.reordered = listName(v, text)
 	}
 	if len(content.Main) >= shortText {
-		id.exact, id.ageless = longName(v), agelessName(v, shown, text)
+		id.exact, id.ageless, id.revised = longName(v), agelessName(v, shown, text), revisedName(v)
 		return nil
 	}
 	var sources []string
@@ -76,7 +76,7 @@ func namesOf(v *visit.Visit) []string {
 	case !id.isRead:
 		return []string{shortName(v, nil), longName(v)}
 	}
-	return slices.DeleteFunc([]string{id.exact, id.ageless, id.reordered}, func(name string) bool { return name == "" })
+	return slices.DeleteFunc([]string{id.exact, id.ageless, id.revised, id.reordered}, func(name string) bool { return name == "" })
 }
 
 // keptMark starts a note that a 304 has written. Its page may have been short, and so have no right to a long name.

@@ -70,6 +70,19 @@ func agelessName(v *visit.Visit, shown, timeless string) string {
 	return "ageless " + record.Hash(title, r.Values(), text)
 }
 
+// revisedName is the same for a file at each revision that has left it alone. It goes by the main content, since the controls
+// around that name the revision.
+func revisedName(v *visit.Visit) string {
+	r := v.Record
+	hash := revision.FindString(weburl.Split(r.FinalURL).Path)
+	if hash == "" || v.Main.Selectors != "" || len(v.Main.Content) < shortText || !strings.Contains(r.Text, hash[:shortRevision]) {
+		return ""
+	}
+	r.ReadWith = ""
+	content := fingerprint.Of(fingerprint.Page{Title: withoutRevision(r.Title, hash), Content: v.Main.Content, Data: r.Values()})
+	return "revised " + content.String()
+}
+
 func withoutRevision(text, hash string) string {
 	parts := strings.Split(text, hash[:shortRevision])
 	for i := 1; i < len(parts); i++ {

@@ -13,7 +13,7 @@ const (
 	// manyRoutes is how many hash routes a document must have, before they are in doubt.
 	manyRoutes = 100
 	// mostFolds is how many places its routes must have unfolded, while none did anything else.
-	mostFolds = 12
+	mostFolds = 8
 	// labelLength is the most bytes that unfolding may take away, as when "Show more" goes.
 	labelLength = 24
 )
@@ -23,7 +23,7 @@ type folds struct {
 	Routes int
 	// Places has the offsets at which a route has added text to the page that led to it.
 	Places []int
-	// HasPages is set once a route has shown something else.
+	// HasPages is set once a route has shown something else, or if the crawl starts at the document and so is about its parts.
 	HasPages bool
 }
 
@@ -56,12 +56,13 @@ func placeOfInsertion(before, after string) (place int, found bool) {
 }
 
 // reviewFolds takes in a page that is a hash route, or has some of its own.
-func (p *page) reviewFolds(url string, notes *visit.Notes) error {
+func (p *page) reviewFolds(v *visit.Visit, notes *visit.Notes) error {
 	name := foldsNote(p.final)
 	known, err := readNote[folds](notes, name)
 	if err != nil || known.HasPages {
 		return err
 	}
+	known.HasPages = v.Start
 	var source foldedPage
 	if p.at.isRouteOf(parse(p.source)) {
 		if source, err = readNote[foldedPage](notes, foldedNote(p.source)); err != nil {
@@ -77,7 +78,7 @@ func (p *page) reviewFolds(url string, notes *visit.Notes) error {
 	// A page with no more routes than its source leads to none that is new.
 	if p.ownRoutes > source.Routes && !known.HasPages {
 		known.Routes += p.ownRoutes - source.Routes
-		writeNote(notes, foldedNote(url), foldedPage{p.routeText, p.ownRoutes})
+		writeNote(notes, foldedNote(v.Record.URL), foldedPage{p.routeText, p.ownRoutes})
 	}
 	writeNote(notes, name, known)
 	p.evidence[name] = evidence{areAnchors: known.areAnchors()}

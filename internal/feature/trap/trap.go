@@ -124,7 +124,7 @@ func (l *learner) review(v *visit.Visit, notes *visit.Notes) error {
 		p.evidence[name] = e
 	}
 	if p.routeText != "" {
-		if err := p.reviewFolds(v.Record.URL, notes); err != nil {
+		if err := p.reviewFolds(v, notes); err != nil {
 			return err
 		}
 	}
