@@ -11,6 +11,9 @@ const (
 	unit   = `(?:(?:second|sec|minute|min|hour|hr|day|week|wk|month|mo|year|yr|moment)s?)`
 	span   = `(?:` + amount + `\s?` + unit + `|\d+\s?[smhdwy])`
 	about  = `(?:(?:about|around|almost|nearly|over|less than|more than|under) )?`
+	// stamp is what a server says of the making of this very response.
+	stamp = `(?:generated|rendered) (?:in ` + about + `\d+(?:[.,]\d+)? ?(?:ms|s|secs?|(?:milli)?seconds)|` +
+		`(?:by .{1,36} )?(?:at|on) \d{4}-\d\d-\d\d[ T]\d\d:\d\d:\d\d)`
 
 	foreignAmount = `(?:\d+|eine[mr]|wenigen|ein paar|une?|quelques|un[ao]|un[ao]s|uma?|alguns|een)`
 	foreignUnit   = `(?:sekunden?|minuten?|stunden?|tag(?:en)?|wochen?|monat(?:en)?|jahr(?:en)?|second[eio]s?|minut[eio]s?|heures?|jours?|` +
@@ -22,7 +25,7 @@ const (
 var relativeTime = regexp.MustCompile(`(?i)\b(?:` +
 	about + `(?:` + span + `(?:,? (?:and )?` + span + `)*|moments|seconds) ago|(?:just )?now|yesterday|today|last (?:week|month|year)|` +
 	`(?:vor|il y a|hace|há) ` + foreignAmount + ` ` + foreignUnit + `|` + foreignAmount + ` ` + foreignUnit + ` (?:fa|geleden|atrás)|` +
-	`gerade eben|gestern|ayer|ontem` +
+	`gerade eben|gestern|ayer|ontem|` + stamp +
 	`)\b|\d+ ?(?:秒|分钟?|分鐘|小时|小時|時間|天|日|周|週間?|个月|[かヶ]月|年) ?前|\d+ ?(?:초|분|시간|일|주|개월|년) 전|` +
 	`\d+ (?:секунд|минут|час|дн|день|недел|месяц|год|лет)\p{Cyrillic}* назад`)
 
@@ -30,10 +33,11 @@ var relativeTime = regexp.MustCompile(`(?i)\b(?:` +
 var cues = []string{
 	" ago", "now", "Now", "esterday", "oday", "ast week", "ast month", "ast year", "vor ", "Vor ", "l y a ", "ace ", "há ", "Há ", " fa", " geleden",
 	" atrás", "erade eben", "estern", "ayer", "Ayer", "ntem", "前", " 전", " назад", " Ago", " AGO", "ODAY",
+	"enerated ", "endered ",
 }
 
 // reach is more than the bytes of a phrase on either side of its cue.
-const reach = 56
+const reach = 76
 
 // RelativeTimes returns the start and end of each phrase such as "2 days ago".
 func RelativeTimes(text string) (found [][]int) {

@@ -119,6 +119,15 @@ func (b *box) role() string { return element.Attr(b.node, "role") }
 
 func (b *box) isMain() bool { return b.is(atom.Main) || b.role() == "main" }
 
+// elementBefore returns nil for a first child.
+func (b *box) elementBefore() *html.Node {
+	before := b.node.PrevSibling
+	for before != nil && before.Type != html.ElementNode {
+		before = before.PrevSibling
+	}
+	return before
+}
+
 func (b *box) contains(other *box) bool {
 	for other != nil && other != b {
 		other = other.parent

@@ -44,6 +44,7 @@ func removeChrome(root, heading *box, discussion bool) bool {
 		})
 		root.measure(false)
 	}
+	root.walk(keepByline)
 	remove(root.prune, isLandmark, landmarkShare)
 	removePageTurners(root)
 	isComments := func(b *box) bool {
@@ -64,6 +65,17 @@ func removeChrome(root, heading *box, discussion bool) bool {
 	}
 	remove(root.doubt, func(b *box) bool { return reviewWords.HasAny(b.names) && !b.inSentence() }, landmarkShare)
 	return discussion
+}
+
+// keepByline makes plain text of the footer that says who wrote a comment and when, so that it stays or goes with the comment.
+func keepByline(b *box) bool {
+	if !b.is(atom.Footer) || !commentWords.HasAny(b.parent.names) || b.text > passageLength/2 || element.Find(b.node, atom.Time) == nil {
+		return true
+	}
+	element.Rename(b.node, atom.Div)
+	b.names = nil
+	b.walk(func(inner *box) bool { inner.names = nil; return true })
+	return false
 }
 
 // isLandmark goes by what an element declares itself to be.

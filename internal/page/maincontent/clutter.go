@@ -128,11 +128,7 @@ func isTeaser(b *box, hints Hints) bool {
 	if !element.IsBlock(b.node) || element.HeadingLevel(b.node) > 0 || b.paragraph > 0 || b.linked <= teaserShare*b.text {
 		return false
 	}
-	before := b.node.PrevSibling
-	for before != nil && before.Type != html.ElementNode {
-		before = before.PrevSibling
-	}
-	if before != nil && before.DataAtom == atom.P {
+	if before := b.elementBefore(); before != nil && before.DataAtom == atom.P {
 		if lead := strings.TrimSpace(element.Text(before)); len(lead) > labelLength && strings.HasSuffix(lead, ":") {
 			return false
 		}

@@ -8,6 +8,7 @@
 //	find.go     Find: the order of the steps, and the page's heading
 //	box.go      the measures of an element
 //	names.go    the words in classes and ids, and what they tell
+//	frame.go    removing a header and a footer that only their names and places give away
 //	chrome.go   removing menus, banners, comments and controls
 //	narrow.go   choosing the element that holds the content
 //	turners.go  removing the links to the next and the previous page
@@ -44,6 +45,7 @@ func Find(page *html.Node, hints Hints) *html.Node {
 	root := newBox(page, nil, new(int))
 	root.measure(false)
 	heading := findHeading(root, hints.Title)
+	removeFrame(root)
 	discussion := removeChrome(root, heading, hints.Discussion)
 	content := narrow(scope(root, heading, discussion))
 	isArticle := !discussion && readsAsArticle(content)

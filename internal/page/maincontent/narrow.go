@@ -2,6 +2,7 @@ package maincontent
 
 import (
 	"slices"
+	"strings"
 
 	"golang.org/x/net/html/atom"
 
@@ -88,9 +89,20 @@ func continues(sibling, b *box) bool {
 	if (b.parent.isMain() || b.parent.is(atom.Article)) && sibling.place > b.place && isCollection(sibling) {
 		return true
 	}
-	return alike && sibling.prose > b.prose/5 && sibling.linked < sibling.text/2 ||
+	return isSectionOf(sibling, b) || alike && sibling.prose > b.prose/5 && sibling.linked < sibling.text/2 ||
 		(sibling.is(atom.Pre) || element.Find(sibling.node, atom.Pre) != nil) ||
 		sibling.is(atom.P) && sibling.paragraph > 0 && (b.is(atom.Section) || b.prose < 3*passageLength)
+}
+
+// isSectionOf knows a text in which headings and their bodies take turns. The bodies' classes differ in a level at most.
+func isSectionOf(sibling, b *box) bool {
+	kind := func(b *box) string { return strings.TrimRight(element.Attr(b.node, "class"), "0123456789") }
+	return kind(b) != "" && kind(sibling) == kind(b) && followsHeading(sibling) && followsHeading(b)
+}
+
+func followsHeading(b *box) bool {
+	before := b.elementBefore()
+	return before != nil && element.HeadingLevel(before) > 0
 }
 
 // isCollection reports whether b is little else than a table of data, or many items of one kind.

@@ -15,8 +15,10 @@ var (
 	gutterWords = element.NewVocabulary("gutter lineno linenos linenodiv linenumber linenumbers linenum lnt ln blobnum")
 	// Highlighters name the language in a class: language-go, lang-go, highlight-source-go, "brush: go", "sourceCode go".
 	languageClass = regexp.MustCompile(`(?:^|\s)(?:language-|lang-|highlight-source-|highlight-|brush:\s*|sourceCode\s+)([\w+#.-]+)`)
-	languageName  = regexp.MustCompile(`^[\w+#.-]{1,30}$`)
-	noLanguage    = element.NewVocabulary("none auto default plain plaintext text txt undefined nohighlight wrapper container block")
+	// A list of languages tells the class after "code" from one that only styles the block.
+	bareLanguage = regexp.MustCompile(`^(?:code|file|hljs) (bash|c|cpp|csharp|css|diff|go|html|ini|java|javascript|json|perl|php|python|ruby|rust|sql|xml|yaml)$`)
+	languageName = regexp.MustCompile(`^[\w+#.-]{1,30}$`)
+	noLanguage   = element.NewVocabulary("none auto default plain plaintext text txt undefined nohighlight wrapper container block")
 )
 
 // isGutter reports whether n is a line number, or a column of them.
@@ -124,8 +126,10 @@ func language(pre *html.Node) string {
 		if isDiagramSource(n) {
 			return "mermaid"
 		}
-		if found := languageClass.FindStringSubmatch(element.Attr(n, "class")); found != nil {
-			names = append(names, found[1])
+		for _, pattern := range []*regexp.Regexp{languageClass, bareLanguage} {
+			if found := pattern.FindStringSubmatch(element.Attr(n, "class")); found != nil {
+				names = append(names, found[1])
+			}
 		}
 		for _, name := range names {
 			if name = strings.ToLower(name); noLanguage[name] {

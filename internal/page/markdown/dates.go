@@ -1,6 +1,7 @@
 package markdown
 
 import (
+	"regexp"
 	"slices"
 
 	"golang.org/x/net/html"
@@ -9,10 +10,19 @@ import (
 	"github.com/yoink-browser/yoink/internal/page/element"
 )
 
+// An age such as "10 min." may have its moment in a tooltip.
+var (
+	timestamp = regexp.MustCompile(`^\d{4}-\d\d-\d\d[ T]\d\d:\d\d`)
+	age       = regexp.MustCompile(`^\s*\d+(\.\d+)? ?(?i:[smhdwy]|(sec|second|min|minute|hour|day|week|month|year)s?)\.?\s*$`)
+)
+
 // dateOf returns the moment that an element's words stand for, or "". That of an edit is no part of its words.
 func dateOf(n *html.Node) string {
 	if n.DataAtom == atom.Ins || n.DataAtom == atom.Del {
 		return ""
+	}
+	if title := element.Attr(n, "title"); timestamp.MatchString(title) && age.MatchString(element.Text(n)) {
+		return title
 	}
 	return element.Attr(n, "datetime")
 }

@@ -46,6 +46,9 @@ func TestElements(t *testing.T) {
 		"run-on":     {`<span>Kettle</span><span>$5</span> <b>W</b><span>ord</span>`, "Kettle $5 **W**ord"},
 		"table": {`<table><tr><th>a<th>b<tr><td rowspan=2><p>x|y<p>z<td><code>p|q</code><tr><td>2</table>`,
 			"| a | b |\n| --- | --- |\n| x\\|y<br>z | `p\\|q` |\n| x\\|y<br>z | 2 |"},
+		"names and values": {`<table><tr><td>Title:<td colspan=3>Leak<tr><td>State:<td>Open<td>Type:<td>Fault</table>`,
+			"|  |  |  |  |\n| --- | --- | --- | --- |\n| Title: | Leak |  |  |\n| State: | Open | Type: | Fault |"},
+		"bare language": {`<pre class="code python">a</pre><pre class="code wide">b</pre>`, "```python\na\n```\n\n```\nb\n```"},
 		"scripts": {`10<sup>6</sup> e<sup>x+1</sup> 1<sup>st</sup> H<sub>2</sub>O 10<sub>2</sub> a<sup><a href=/n>1</a></sup>`,
 			"10^6 e^(x+1) 1st H2O 10_2 a[1](https://e.test/n)"},
 		"more scripts": {`10<sup>−</sup><sup><i>3</i></sup> x<sup>a</sup> x<sub>i</sub> log<sub>2</sub>8 in 2015.<sup>2</sup> $19.<sup>99</sup>
@@ -151,13 +154,36 @@ func TestMainContent(t *testing.T) {
 			`</ul></div></main>`,
 		"turners":  `<table><tr><td><a href=/a>Prev</a><th>DROP<td><a href=/b>Next</a></table><h1>KEEP</h1><p>KEEP: see <a rel=next href=/b>KEEP</a>.`,
 		"no prose": `<main><div><div>KEEP today</div></div><div><a href=/a>KEEP</a><a href=/b>KEEP</a></div><h2>KEEP</h2></main>`,
-		"short":    `<p>KEEP</p>`,
-		"waiting":  `<div style=display:none><p>KEEP ¶ ¶</p></div>`,
+		"flat sections": `<main><h1>KEEP</h1><div class=level1><p>KEEP ¶</div><h2>KEEP</h2><div class=level2><ul>` +
+			strings.Repeat(`<li><a href=/p>KEEP, a page of the manual</a>`, 7) + `</ul></div><h2>KEEP</h2><div class=level2><p>KEEP</div></main>`,
+		"bylines": `<h1>KEEP</h1><p>KEEP: how long?</p>` + strings.Repeat(`<article class=comment-body><footer class=comment-meta>`+
+			`<div class=comment-author>KEEP</div><time>KEEP</time></footer><p>¶</article>`, 4),
+		"short":   `<p>KEEP</p>`,
+		"waiting": `<div style=display:none><p>KEEP ¶ ¶</p></div>`,
 	} {
 		got := convert(t, strings.Replace(frame, "BODY", strings.ReplaceAll(body, "¶", prose), 1), "", "")
 		if strings.Contains(got, "DROP") || strings.Count(got, "KEEP") != strings.Count(body, "KEEP") {
 			t.Errorf("%s: got\n%s", kind, got)
 		}
+	}
+}
+
+func TestAShortPageLosesItsNamedFrame(t *testing.T) {
+	got := convert(t, `<div><div class=header>Teas</div><div class=tabs><a href=/a>Home</a> <a href=/b>Wiki</a></div>`+
+		`<div class=content>Closed today.</div><div class=footer>This page was made by a program that has a long name</div></div>`, "", "")
+	if got != "Closed today." {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestAnAgeCountsByItsTooltip(t *testing.T) {
+	dated := func(text string) string {
+		page := `<p>Changed <span title="2031-05-04 10:00:00 +0000">` + text + `</span>`
+		doc := must(selectors.ParseHTML(strings.NewReader(page), "https://e.test/", "text/html"))
+		return must(FromDocument(t.Context(), doc, doc.URL(), nil, nil)).Dated
+	}
+	if dated("10 min.") != dated("3 days") || dated("10 files") == dated("3 files") {
+		t.Errorf("got %q and %q", dated("10 min."), dated("10 files"))
 	}
 }
 

@@ -48,9 +48,14 @@ func needsHTML(table *html.Node) bool {
 
 // hasOnlyRowHeaders knows a table of names and values, whose first row is no heading for the others.
 func hasOnlyRowHeaders(rows [][]*html.Node) bool {
+	isName := func(cell *html.Node) bool {
+		return cell.DataAtom == atom.Th || strings.HasSuffix(strings.TrimSpace(element.Text(cell)), ":")
+	}
+	if len(rows) < 2 {
+		return false
+	}
 	first := rows[0]
-	return len(rows) > 1 && len(first) > 1 && first[0].DataAtom == atom.Th && first[1].DataAtom == atom.Td &&
-		rows[1][0].DataAtom == atom.Th &&
+	return len(first) > 1 && isName(first[0]) && !isName(first[1]) && isName(rows[1][0]) &&
 		first[0].Parent.Parent.DataAtom != atom.Thead && strings.TrimSpace(element.Text(first[0])) != ""
 }
 
@@ -59,7 +64,7 @@ func (w *writer) grid(rows [][]*html.Node) (grid [][]string, fits bool) {
 	grid = make([][]string, len(rows))
 	// taken has a mark for each place, since a cell may be empty. width is how many columns have a cell that starts in them.
 	taken, width := make([][]bool, len(rows)), 0
-	room, groupEnd := 1<<18, 0
+	room, groupEnd, hasNoHeadings := 1<<18, 0, hasOnlyRowHeaders(rows)
 	for y, cells := range rows {
 		for groupEnd <= y || groupEnd < len(rows) && rows[groupEnd][0].Parent.Parent == cells[0].Parent.Parent {
 			groupEnd++
@@ -88,9 +93,9 @@ func (w *writer) grid(rows [][]*html.Node) (grid [][]string, fits bool) {
 			if room < 0 {
 				return nil, false
 			}
-			// A cell that has its row to itself is a heading, and once is enough.
-			if len(cells) == 1 && x == 0 && down == 1 && len(grid[y]) == across {
-				clear(grid[y][1:])
+			// Once is enough for a heading that has its row to itself, and for the one value of a name.
+			if (len(cells) == 1 && x == 0 || len(cells) == 2 && x == 1 && hasNoHeadings) && down == 1 && len(grid[y]) == x+across {
+				clear(grid[y][x+1:])
 			}
 			width, x = max(width, x+1), x+across
 		}
