@@ -28,7 +28,7 @@ func Acts(link Link, signedIn bool) bool {
 		return guarded && (at.pathOrders() || element.orders(at))
 	}
 	isUnwelcome := element.hasRel("nofollow") && len(at.parameters) > 0
-	return guarded || isUnwelcome || at.ordersAnything() || element.orders(at) || element.signsOut(at)
+	return guarded || isUnwelcome || at.ordersAnything() || at.opensEditor() || element.orders(at) || element.signsOut(at)
 }
 
 // Named reports whether an address itself names an action, for a visitor who may be signed in.

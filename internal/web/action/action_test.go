@@ -99,6 +99,21 @@ func TestLinksThatActWithALogin(t *testing.T) {
 		/n?y=3 | Go | rel=noopener nofollow`)
 }
 
+func TestEditorsAreNotOpenedWithALogin(t *testing.T) {
+	expect(t, false, true, `
+		/admin/post.php?post=7&action=edit | Assam
+		/wiki.php?id=assam&do=edit | Edit this page
+		/notes/7/edit | Assam
+		/admin/post-new.php?post_type=page | Page
+		/admin/site-editor.php | Site`)
+	expect(t, false, false, `
+		/whats-new.php | What's new
+		/products/new | New arrivals
+		/staff/editor | The editor
+		/docs/edit/7.html | Edit
+		/search?q=edit | edit`)
+}
+
 func TestPagesThatAreOnlyRead(t *testing.T) {
 	expect(t, false, false, `
 		/

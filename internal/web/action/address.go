@@ -13,8 +13,8 @@ import (
 type address struct {
 	segments   []string
 	parameters []parameter
-	// isFile is set if the path ends in the name of a file that is no program.
-	isFile bool
+	// isFile is set if the path ends in the name of a file that is no program, and isProgram if it is one.
+	isFile, isProgram bool
 }
 
 type parameter struct{ name, value string }
@@ -42,7 +42,7 @@ func parseAddress(url string) (at address) {
 	if last := len(at.segments) - 1; last >= 0 {
 		extension := path.Ext(at.segments[last])
 		if name := strings.ToLower(strings.TrimPrefix(extension, ".")); fileExtension.MatchString(name) && !verbs[name] {
-			at.segments[last], at.isFile = strings.TrimSuffix(at.segments[last], extension), !programs[name]
+			at.segments[last], at.isFile, at.isProgram = strings.TrimSuffix(at.segments[last], extension), !programs[name], programs[name]
 		}
 	}
 	return at
@@ -191,6 +191,26 @@ func (at address) queryOrders(known set) bool {
 		}
 	}
 	return false
+}
+
+// opensEditor reports whether the address is an editor's. Merely opening one may lock its page or save a draft.
+func (at address) opensEditor() bool {
+	for _, p := range at.parameters {
+		if name := wordsOf(p.name); len(name) > 0 && operations[name[len(name)-1]] && editVerbs[strings.ToLower(p.value)] {
+			return true
+		}
+	}
+	last := len(at.segments) - 1
+	if last < 0 || at.isDocument() {
+		return false
+	}
+	for i, segment := range at.segments {
+		if editVerbs[segment] && (at.hasIDAt(i-1) || at.hasIDAt(i+1)) {
+			return true
+		}
+	}
+	words := wordsOf(at.segments[last])
+	return at.isProgram && (len(words) == 2 && belongings[words[0]] && words[1] == "new" || len(words) > 0 && editors[words[len(words)-1]])
 }
 
 func (at address) signsOut() bool {

@@ -59,6 +59,9 @@ var (
 	// socialVerbs come before the name of a person or a post, and slugVerbs before a kind of thing in a path.
 	socialVerbs = setOf(`follow like subscribe vote`)
 	slugVerbs   = setOf(`delete remove destroy cancel approve reject`)
+	// editVerbs ask for an editor, and editors end the name of a program that is one.
+	editVerbs = setOf(`edit create`)
+	editors   = setOf(`editor customize`)
 	// abbreviations are also words of names.
 	abbreviations = setOf(`del rm`)
 	// pointers follow a verb in a command, and prose marks a title.
