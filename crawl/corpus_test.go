@@ -168,6 +168,33 @@ func TestATrapsShapeIsAPatternThatFollowsIt(t *testing.T) {
 	}
 }
 
+// freshWiki has noindex on every page. Only its index, which opens a level at a time, leads to the page "a:b:orphan".
+func freshWiki(r *http.Request) any {
+	query := r.URL.Query()
+	id, head := query.Get("id"), "<meta name=robots content=noindex,nofollow>"
+	switch branch := query.Get("idx"); {
+	case branch == "a:b":
+		return head + article("index", "?id=a:b:orphan")
+	case branch == "a":
+		return head + article("index of a", "?id="+id+"&idx=a:b")
+	case query.Has("rev"):
+		return head + article("revision r"+query.Get("rev")+id, fmt.Sprintf("?id=%s&rev=%d", id, number(r, "rev")+1))
+	}
+	page := head + "<link rel=canonical href='" + r.URL.String() + "'>" + article("page "+id, Numbered("?id=tea", 20)...)
+	if id == "" {
+		return page + "<a rel=nofollow href='?id=start&idx=a'>Index</a>"
+	}
+	return page + "<a rel=nofollow href='?id=" + id + "&rev=1'>History</a>"
+}
+
+func TestAWikiThatIsAllNoindexEndsWithAllItsPages(t *testing.T) {
+	site := New(t, Pages{"/": By(freshWiki)})
+	got := crawlSite(t, site, crawl.Options{MaxPages: 300, Concurrency: 1})
+	if got.Queued > 0 || got.pages["/?id=a:b:orphan"] == nil {
+		t.Errorf("counts = %+v, orphan = %v", got.Counts, got.pages["/?id=a:b:orphan"])
+	}
+}
+
 func TestDuplicatesAreJudgedByWhatTheyShow(t *testing.T) {
 	canonical := "<link rel=canonical href=/a>"
 	site := New(t, Pages{

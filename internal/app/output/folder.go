@@ -15,6 +15,7 @@ import (
 	"github.com/yoink-browser/yoink/internal/page/markdown"
 	"github.com/yoink-browser/yoink/internal/scratch"
 	"github.com/yoink-browser/yoink/internal/web/filename"
+	"github.com/yoink-browser/yoink/internal/web/robots"
 	"github.com/yoink-browser/yoink/internal/web/weburl"
 )
 
@@ -30,8 +31,8 @@ type markdownFolder struct {
 	// settled has a hash of each file that was written or confirmed, by its name, and removed for one that is no more.
 	// holders has the file of each final address and of each original. Both are nil until the first page.
 	settled, holders *diskmap.Map
-	// unindexed has the hosts whose start page has noindex, which then says nothing of any one page.
-	unindexed map[string]bool
+	// unindexed has the hosts whose start page has noindex.
+	unindexed map[string]robots.Site
 	// failed has the files of the pages that have failed for now.
 	failed *diskmap.Map
 	// updates is set if the records have a Change.
@@ -41,13 +42,13 @@ type markdownFolder struct {
 
 // NewMarkdownFolder returns a writer that puts each page in a file of its own, named by package filename, and at Close lists
 // the files in llms.txt. It replaces llms.txt and the files of the same pages, and leaves other files alone.
-// Failed pages and responses that are no pages get no file. Nor do pages with noindex, unless their start page has it.
+// Failed pages and responses that are no pages get no file. Nor do those whose noindex says that they are no content.
 // Duplicates share one file, which has the best of their addresses.
 //
 // A page that has failed keeps its file and its line in llms.txt, and so do those that it may have led to.
 // Records with a Change bring the folder up to date: a page that is gone loses its file, and one that was missed keeps it.
 func NewMarkdownFolder(ctx context.Context, store filestore.Store, keepFragments bool) RecordWriter {
-	return &markdownFolder{ctx: ctx, store: store, keepFragments: keepFragments, unindexed: map[string]bool{}}
+	return &markdownFolder{ctx: ctx, store: store, keepFragments: keepFragments, unindexed: map[string]robots.Site{}}
 }
 
 func (f *markdownFolder) Write(r *crawl.Record) error {
@@ -62,13 +63,12 @@ func (f *markdownFolder) Write(r *crawl.Record) error {
 	if err := f.start(cmp.Or(weburl.Hostname(r.URL), "Pages")); err != nil {
 		return err
 	}
-	host := weburl.Hostname(r.FinalURL)
 	if r.NoIndex && r.Depth == 0 {
-		f.unindexed[host] = true
+		f.unindexed[weburl.Hostname(r.FinalURL)] = robots.Site{Unindexed: true, NamesCanonical: r.Canonical != ""}
 	}
 	f.updates = f.updates || r.Change != ""
 	own := filename.ForPage(f.addressOf(r.URL))
-	switch isLeftOut := r.NoIndex && !f.unindexed[host]; {
+	switch isLeftOut := f.leavesOut(r); {
 	case r.Change == crawl.ChangeMissed && r.DuplicateOf != "":
 		return f.removeCopy(own, r.DuplicateOf)
 	case r.Change == crawl.ChangeGone:
@@ -88,6 +88,13 @@ func (f *markdownFolder) Write(r *crawl.Record) error {
 	return f.writePage(r)
 }
 
+// leavesOut spares a page that calls itself canonical. That is content which is only held back from search, as a wiki's
+// fresh edits are. A view of a page takes a second parameter.
+func (f *markdownFolder) leavesOut(r *crawl.Record) bool {
+	isCanonical := weburl.Unescape(r.Canonical) == weburl.Unescape(f.addressOf(r.FinalURL)) && !strings.Contains(r.Canonical, "&")
+	return r.NoIndex && r.Depth > 0 && !isCanonical && f.unindexed[weburl.Hostname(r.FinalURL)].Disowns(r.FinalURL, r.Canonical)
+}
+
 // removeCopy removes the file of a duplicate that no link has led to, if this run has dealt with its original.
 func (f *markdownFolder) removeCopy(name, original string) error {
 	state, err := f.settled.Get(filename.ForPage(f.addressOf(original)))
@@ -103,7 +110,7 @@ func (f *markdownFolder) removeCopy(name, original string) error {
 // restore writes a page's last good record, if the folder has no file for it, as in an export to a new one.
 func (f *markdownFolder) restore(r *crawl.Record, name string) error {
 	good := LastGood(r)
-	if good == nil || good.Markdown == "" || good.NoIndex && !f.unindexed[weburl.Hostname(good.FinalURL)] || f.has(indexName) || f.has(name) {
+	if good == nil || good.Markdown == "" || f.leavesOut(good) || f.has(indexName) || f.has(name) {
 		return nil
 	}
 	return f.writePage(good)

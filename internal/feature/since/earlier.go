@@ -12,6 +12,7 @@ import (
 	"github.com/yoink-browser/yoink/internal/diskmap"
 	"github.com/yoink-browser/yoink/internal/engine/store"
 	"github.com/yoink-browser/yoink/internal/plainjson"
+	"github.com/yoink-browser/yoink/internal/web/robots"
 	"github.com/yoink-browser/yoink/internal/web/weburl"
 	"github.com/yoink-browser/yoink/record"
 )
@@ -31,7 +32,9 @@ type Earlier struct {
 	// unaddressed has the first URL of each text that repeats a token of its own address.
 	unaddressed *diskmap.Map
 	// homes are the origins from which the strategy is measured: those of the starts, and where they led in the earlier crawl.
-	homes  []string
+	homes []string
+	// site is how to read noindex, by the earlier start pages.
+	site   robots.Site
 	routes unknownRoutes
 }
 
@@ -139,6 +142,9 @@ func (e *Earlier) findHomes() error {
 		if before != nil {
 			e.homes = append(e.homes, weburl.Origin(before.FinalURL))
 		}
+		if before != nil && before.NoIndex {
+			e.site = robots.Site{Unindexed: true, NamesCanonical: before.Canonical != ""}
+		}
 	}
 	slices.Sort(e.homes)
 	e.homes = slices.Compact(e.homes)
@@ -182,6 +188,13 @@ func (e *Earlier) recordAt(key string) (*record.Record, error) {
 
 // hasReading reports whether an earlier record has something to compare with. A release kept only the hash of a page that failed.
 func hasReading(r *record.Record) bool { return r != nil && (r.Error == "" || r.ContentHash != "") }
+
+// needsLink reports whether only a link can say that a page is still worth a visit. A copy's address may hold an old
+// session's id. Of a site's editors, histories and other tools, each crawl tries another few, and those would pile up.
+func (e *Earlier) needsLink(r *record.Record) bool {
+	isTool := r.NoIndex && r.Depth > 0 && r.Canonical != r.FinalURL && strings.Contains(r.URL, "?") && e.site.Disowns(r.FinalURL, r.Canonical)
+	return isTool || r.DuplicateOf != ""
+}
 
 // missedAt returns the record that stands for a page that this crawl does not reach, or nil if the page is to be forgotten.
 // A duplicate is carried for one night only, since its address may never come back.

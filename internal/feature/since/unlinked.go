@@ -48,8 +48,7 @@ func (e *Earlier) followUnlinked(
 		return nil, err
 	}
 	before, err := e.recordAt(key)
-	// Only a link can say that a copy's address is still in use: it may hold an old session's id.
-	if !hasReading(before) || before.DuplicateOf != "" {
+	if !hasReading(before) || e.needsLink(before) {
 		return nil, err
 	}
 	given := &extract.Request{URL: before.URL, Label: before.Label, UserData: userDataOf(before), Source: before.Source}

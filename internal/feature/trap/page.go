@@ -9,6 +9,7 @@ import (
 
 	"github.com/yoink-browser/yoink/internal/engine/visit"
 	"github.com/yoink-browser/yoink/internal/plainjson"
+	"github.com/yoink-browser/yoink/internal/web/robots"
 	"github.com/yoink-browser/yoink/internal/web/weburl"
 )
 
@@ -135,8 +136,13 @@ func (l *learner) judge(v *visit.Visit, p *page, notes *visit.Notes) error {
 		}
 		return nil
 	}
-	isDisowned := r.NoIndex && p.nofollow && notes.Notes[unindexedNote(p.at)] == nil
-	isTool := p.hasPassword && !hasOwnWords || isDisowned && (p.at.hasNamespace || v.Rank >= doubtful || p.at.isAbout(parse(p.source)))
+	site, err := readNote[robots.Site](notes, unindexedNote(p.at))
+	if err != nil {
+		return err
+	}
+	isDisowned := r.NoIndex && p.nofollow && site.Disowns(r.FinalURL, r.Canonical)
+	isAside := p.at.hasNamespace || v.Rank >= doubtful || p.at.isAbout(parse(p.source)) || strings.Contains(v.Request.Rel, "nofollow")
+	isTool := p.hasPassword && !hasOwnWords || isDisowned && isAside
 	p.isTool = isTool
 	if hasOwnWords && !isTool {
 		return nil
@@ -163,7 +169,10 @@ func (l *learner) leadsSomewhereNew(p *page, notes *visit.Notes, onlyPlain bool)
 	for _, link := range p.links {
 		if !link.at.isPlain() {
 			kind := l.evidenceOf(kindNote(link.at))
-			if onlyPlain || link.at.stem == p.final.stem || kind.Barren > kind.Fruitful || link.at.isAbout(p.final) {
+			// Where one program serves all pages, a single parameter names each as a path would.
+			namesPage := len(link.at.parameters) == 1 && kind.paysOff() && !link.at.hasPageNumber && !link.at.hasDate && p.isTool
+			isView := onlyPlain || link.at.stem == p.final.stem || kind.Barren > kind.Fruitful
+			if isView && !namesPage || link.at.isAbout(p.final) {
 				continue
 			}
 		}

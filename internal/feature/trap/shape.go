@@ -191,6 +191,14 @@ func (a *address) turnsPageOf(from *address) bool {
 	return slices.ContainsFunc(a.parameters, turns) && !slices.ContainsFunc(from.parameters, differs)
 }
 
+// descendsFrom reports whether the address is from's, with a parameter that goes a level deeper, as ?dir=a/b does from ?dir=a.
+func (a *address) descendsFrom(from *address) bool {
+	return a.stem == from.stem && len(a.parameters) == len(from.parameters) && slices.ContainsFunc(from.parameters, func(p parameter) bool {
+		below, found := strings.CutPrefix(a.valueOf(p.name), p.value)
+		return found && p.value != "" && len(below) > 1 && (below[0] == '/' || below[0] == ':')
+	})
+}
+
 // isAbout reports whether the address names the page at source, as those of its history, its editor and its sign-in link do.
 func (a *address) isAbout(source *address) bool {
 	if a.isPlain() || a.hasPageNumber || a.hasDate {

@@ -17,6 +17,7 @@ import (
 	"github.com/yoink-browser/yoink/internal/engine/scope"
 	"github.com/yoink-browser/yoink/internal/engine/store"
 	"github.com/yoink-browser/yoink/internal/engine/visit"
+	"github.com/yoink-browser/yoink/internal/web/robots"
 	"github.com/yoink-browser/yoink/internal/web/weburl"
 )
 
@@ -56,8 +57,8 @@ func kindNote(at *address) string     { return "kind " + at.kind() }
 
 func toolsNote(at *address) string { return "tools " + at.origin }
 
-// unindexedNote is there if a start page of the origin has noindex, which then says nothing of any one page.
-func unindexedNote(at *address) string { return "noindex " + at.origin }
+// unindexedNote has a robots.Site, if a start page of the origin has noindex.
+func unindexedNote(at *address) string { return "unindexed " + at.origin }
 
 // readNote returns the zero value for a note that has not been written.
 func readNote[T any](notes *visit.Notes, name string) (value T, err error) {
@@ -99,7 +100,7 @@ func (l *learner) review(v *visit.Visit, notes *visit.Notes) error {
 		return nil
 	}
 	if v.Start && v.Record.NoIndex {
-		notes.Set(unindexedNote(parse(v.Record.FinalURL)), []byte("1"))
+		writeNote(notes, unindexedNote(p.final), robots.Site{Unindexed: true, NamesCanonical: v.Record.Canonical != ""})
 	}
 	if err := l.judge(v, p, notes); err != nil {
 		return err
@@ -178,6 +179,9 @@ func (l *learner) rankOf(link link, from *page, own int) int {
 			return late
 		}
 		return mainLine
+	// An index may show one branch of its tree at a time.
+	case from.isTool && at.descendsFrom(from.final):
+		return doubtful
 	case from.isTool && !at.turnsPageOf(from.final), !isFruitful && own == behindTool:
 		return behindTool
 	case !isFruitful:
@@ -218,7 +222,7 @@ func (l *learner) whyCut(at, source *address, rank int) visit.Refusal {
 	if rank == behindTool {
 		// A namespace that has not been tried may hold articles.
 		isUntried := len(at.parameters) == 0 && !kind.isKnown()
-		isToolsTool := kind.isKnown() && at.isAbout(source)
+		isToolsTool := kind.isKnown() && kind.Fruitful == 0 && at.isAbout(source)
 		if !isUntried && (isToolsTool || kind.isOnlyTools() || l.evidenceOf(toolsNote(at)).hasSpentTools()) {
 			return refusal(at.family())
 		}
