@@ -69,7 +69,7 @@ func (s *Scope) Judge(ctx context.Context, link *extract.Request) extract.Reason
 
 // Acts reports whether asking for a link may change something on the site, against the user's will.
 func (s *Scope) Acts(link *extract.Request) bool {
-	if !action.Acts(action.Link{URL: link.URL, Text: link.Text, Rel: link.Rel, Cues: link.Cues}, s.LoggedIn) {
+	if !action.Acts(action.Link{URL: link.URL, Text: link.Text, Rel: link.Rel, Source: link.Source, Cues: link.Cues}, s.LoggedIn) {
 		return false
 	}
 	// A control with no address of its own, such as href="#", leads to the page that has just been read.

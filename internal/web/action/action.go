@@ -10,6 +10,8 @@ import (
 // A Link is an address, and what its element says of it. Only URL is needed.
 type Link struct {
 	URL, Text, Rel string
+	// Source is the address of the page that has the link.
+	Source string
 	// Cues is selectors.Match's.
 	Cues string
 }
@@ -28,7 +30,8 @@ func Acts(link Link, signedIn bool) bool {
 		return guarded && (at.pathOrders() || element.orders(at))
 	}
 	isUnwelcome := element.hasRel("nofollow") && len(at.parameters) > 0
-	return guarded || isUnwelcome || at.ordersAnything() || at.opensEditor() || element.orders(at) || element.signsOut(at)
+	return guarded || isUnwelcome || at.ordersAnything() || element.orders(at) || element.signsOut(at) ||
+		at.opensEditor() || element.entersBackOffice(at, link.Source)
 }
 
 // Named reports whether an address itself names an action, for a visitor who may be signed in.

@@ -114,6 +114,23 @@ func TestEditorsAreNotOpenedWithALogin(t *testing.T) {
 		/search?q=edit | edit`)
 }
 
+func TestABackOfficeIsReadOnlyFromWithin(t *testing.T) {
+	for line, enters := range map[string]bool{
+		"/site-admin/ | Dashboard": true, "/blog/admin/options.php | Settings": true,
+		"/django-admin/ | The Django admin": false, "/admin/backups | Backups": false, "/author/admin/ | Ann": false,
+		"/admin/index.php": false,
+	} {
+		link := linkOf(line)
+		link.Source = "https://delete.example/post"
+		if Acts(link, true) != enters || Acts(link, false) {
+			t.Errorf("%s: want %v with a login, and false without", line, enters)
+		}
+		if link.Source = link.URL + "/index.php"; Acts(link, true) {
+			t.Errorf("%s is not followed from within", line)
+		}
+	}
+}
+
 func TestPagesThatAreOnlyRead(t *testing.T) {
 	expect(t, false, false, `
 		/

@@ -193,26 +193,6 @@ func (at address) queryOrders(known set) bool {
 	return false
 }
 
-// opensEditor reports whether the address is an editor's. Merely opening one may lock its page or save a draft.
-func (at address) opensEditor() bool {
-	for _, p := range at.parameters {
-		if name := wordsOf(p.name); len(name) > 0 && operations[name[len(name)-1]] && editVerbs[strings.ToLower(p.value)] {
-			return true
-		}
-	}
-	last := len(at.segments) - 1
-	if last < 0 || at.isDocument() {
-		return false
-	}
-	for i, segment := range at.segments {
-		if editVerbs[segment] && (at.hasIDAt(i-1) || at.hasIDAt(i+1)) {
-			return true
-		}
-	}
-	words := wordsOf(at.segments[last])
-	return at.isProgram && (len(words) == 2 && belongings[words[0]] && words[1] == "new" || len(words) > 0 && editors[words[len(words)-1]])
-}
-
 func (at address) signsOut() bool {
 	names := slices.Clone(at.segments)
 	for _, p := range at.parameters {

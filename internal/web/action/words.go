@@ -62,6 +62,8 @@ var (
 	// editVerbs ask for an editor, and editors end the name of a program that is one.
 	editVerbs = setOf(`edit create`)
 	editors   = setOf(`editor customize`)
+	// backOffices end the name of a folder from which a site is run.
+	backOffices = setOf(`adm admin administrator`)
 	// abbreviations are also words of names.
 	abbreviations = setOf(`del rm`)
 	// pointers follow a verb in a command, and prose marks a title.
