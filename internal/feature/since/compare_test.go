@@ -47,3 +47,15 @@ func TestARowThatThePageNoLongerShowsCounts(t *testing.T) {
 		t.Error("the comparison does not follow the rows")
 	}
 }
+
+func TestAToolIsVisitedAgainOnlyByALink(t *testing.T) {
+	const page = "https://e.test/?id=tea"
+	for want, r := range map[bool]*record.Record{
+		true:  {URL: page + "&do=history", FinalURL: page + "&do=history", NoIndex: true, Depth: 2},
+		false: {URL: page, FinalURL: page, Canonical: page, NoIndex: true, Depth: 1},
+	} {
+		if got := new(Earlier).needsLink(r); got != want {
+			t.Errorf("%s: %v", r.URL, got)
+		}
+	}
+}

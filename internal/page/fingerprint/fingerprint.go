@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"regexp"
 	"strings"
 
 	"github.com/yoink-browser/yoink/internal/plainjson"
@@ -102,6 +103,9 @@ func bracketed(text string, opening, closing byte) int {
 	return 0
 }
 
+// shard matches the number of a host such as img2.example.com, which a site may pick anew for each response.
+var shard = regexp.MustCompile(`://([a-z]{0,6})\d\.([a-z][\w-]*\.)`)
+
 // Of returns a page's Fingerprint.
 func Of(page Page) (f Fingerprint) {
 	title, content := Timeless(page.Title), Timeless(page.Content)
@@ -111,7 +115,7 @@ func Of(page Page) (f Fingerprint) {
 		f.Basis = record.Hash(page.Selectors)[:8]
 	}
 	if page.WithTargets {
-		f.Targets = record.Hash(title, content)[:16]
+		f.Targets = record.Hash(title, shard.ReplaceAllString(content, "://$1.$2"))[:16]
 	}
 	if len(page.Data) > 0 {
 		f.Data = record.Hash(Timeless(JSON(page.Data)))[:16]

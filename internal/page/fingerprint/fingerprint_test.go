@@ -30,3 +30,12 @@ func TestTargetsAreAPartOfTheirOwn(t *testing.T) {
 		t.Errorf("got %v and %v", a, b)
 	}
 }
+
+func TestAHostsShardIsNoChange(t *testing.T) {
+	of := func(image string) Fingerprint {
+		return Of(Page{Content: "![](https://" + image + ")", WithTargets: true})
+	}
+	if a := of("img0.e.test/a"); a != of("img2.e.test/a") || a == of("img0.e.test/b") || of("shop1.test/a") == of("shop2.test/a") {
+		t.Error("only the number of a subdomain may differ")
+	}
+}
