@@ -222,7 +222,7 @@ func (l *learner) whyCut(at, source *address, rank int) visit.Refusal {
 	if rank == behindTool {
 		// A namespace that has not been tried may hold articles.
 		isUntried := len(at.parameters) == 0 && !kind.isKnown()
-		isToolsTool := kind.isKnown() && kind.Fruitful == 0 && at.isAbout(source)
+		isToolsTool := kind.isKnown() && at.isAbout(source)
 		if !isUntried && (isToolsTool || kind.isOnlyTools() || l.evidenceOf(toolsNote(at)).hasSpentTools()) {
 			return refusal(at.family())
 		}
