@@ -99,6 +99,38 @@ func TestLinksThatActWithALogin(t *testing.T) {
 		/n?y=3 | Go | rel=noopener nofollow`)
 }
 
+func TestEditorsAreNotOpenedWithALogin(t *testing.T) {
+	expect(t, false, true, `
+		/admin/post.php?post=7&action=edit | Assam
+		/wiki.php?id=assam&do=edit | Edit this page
+		/notes/7/edit | Assam
+		/admin/post-new.php?post_type=page | Page
+		/admin/site-editor.php | Site`)
+	expect(t, false, false, `
+		/whats-new.php | What's new
+		/products/new | New arrivals
+		/staff/editor | The editor
+		/docs/edit/7.html | Edit
+		/search?q=edit | edit`)
+}
+
+func TestABackOfficeIsReadOnlyFromWithin(t *testing.T) {
+	for line, enters := range map[string]bool{
+		"/site-admin/ | Dashboard": true, "/blog/admin/options.php | Settings": true,
+		"/django-admin/ | The Django admin": false, "/admin/backups | Backups": false, "/author/admin/ | Ann": false,
+		"/admin/index.php": false,
+	} {
+		link := linkOf(line)
+		link.Source = "https://delete.example/post"
+		if Acts(link, true) != enters || Acts(link, false) {
+			t.Errorf("%s: want %v with a login, and false without", line, enters)
+		}
+		if link.Source = link.URL + "/index.php"; Acts(link, true) {
+			t.Errorf("%s is not followed from within", line)
+		}
+	}
+}
+
 func TestPagesThatAreOnlyRead(t *testing.T) {
 	expect(t, false, false, `
 		/

@@ -13,8 +13,8 @@ import (
 type address struct {
 	segments   []string
 	parameters []parameter
-	// isFile is set if the path ends in the name of a file that is no program.
-	isFile bool
+	// isFile is set if the path ends in the name of a file that is no program, and isProgram if it is one.
+	isFile, isProgram bool
 }
 
 type parameter struct{ name, value string }
@@ -42,7 +42,7 @@ func parseAddress(url string) (at address) {
 	if last := len(at.segments) - 1; last >= 0 {
 		extension := path.Ext(at.segments[last])
 		if name := strings.ToLower(strings.TrimPrefix(extension, ".")); fileExtension.MatchString(name) && !verbs[name] {
-			at.segments[last], at.isFile = strings.TrimSuffix(at.segments[last], extension), !programs[name]
+			at.segments[last], at.isFile, at.isProgram = strings.TrimSuffix(at.segments[last], extension), !programs[name], programs[name]
 		}
 	}
 	return at
