@@ -21,6 +21,8 @@ type page struct {
 	// text is the title, the main text and the data. It is "" for a record that a 304 has kept.
 	text                  string
 	nofollow, hasPassword bool
+	// isFile is set for a feed or another file that is read as a page. It has no place for a noindex.
+	isFile bool
 
 	// at is the address that was asked for, and final the one that answered.
 	at, final *address
@@ -56,7 +58,7 @@ func read(ctx context.Context, v *visit.Visit) error {
 	}
 	p := visit.State[page](v)
 	main := cmp.Or(content.Main, content.Text)
-	*p = page{text: content.Title + " " + main, routeText: main, at: parse(v.Request.URL)}
+	*p = page{text: content.Title + " " + main, routeText: main, at: parse(v.Request.URL), isFile: v.Page.Converted() != nil}
 	if len(v.Record.Data) > 0 {
 		data, _ := plainjson.Marshal(v.Record.Data) // it has been JSON
 		p.text += " " + string(data)
@@ -142,7 +144,7 @@ func (l *learner) judge(v *visit.Visit, p *page, notes *visit.Notes) error {
 	}
 	isDisowned := r.NoIndex && p.nofollow && site.Disowns(r.FinalURL, r.Canonical)
 	isAside := p.at.hasNamespace || v.Rank >= doubtful || p.at.isAbout(parse(p.source)) || strings.Contains(v.Request.Rel, "nofollow")
-	isTool := p.hasPassword && !hasOwnWords || isDisowned && isAside
+	isTool := p.hasPassword && !hasOwnWords || isDisowned && isAside || p.isFile && v.Rank == behindTool
 	p.isTool = isTool
 	if hasOwnWords && !isTool {
 		return nil
