@@ -269,3 +269,19 @@ func TestAgeRevisionAndFiltersMakeNoPageOfTheirOwn(t *testing.T) {
 		equal(t, "the original of "+path, strings.TrimPrefix(r.DuplicateOf, site.URL), want[path])
 	}
 }
+
+func TestAToolsFeedLeadsOnlyAsFarAsTheToolWould(t *testing.T) {
+	const disowned = `<meta name=robots content="noindex,nofollow">`
+	var entries string
+	for i := range 200 {
+		entries += fmt.Sprintf("<item><title>Edit %d</title><link>/w?diff=%[1]d</link></item>", i)
+	}
+	site := New(t, Pages{
+		"/": article("front", "/Special:Edits"), "/Special:Edits": disowned + article("edits", "/feed?of=edits"),
+		"/feed": Reply(200, "<rss><channel><title>Edits</title>"+entries+"</channel></rss>", "Content-Type", "application/rss+xml"),
+		"/w":    By(func(r *http.Request) any { return disowned + article("diff"+r.URL.Query().Get("diff")) }),
+	})
+	if got := crawlSite(t, site, crawl.Options{Markdown: true, Concurrency: 1}); got.Done < 10 || got.Done > 60 {
+		t.Errorf("counts = %+v", got.Counts)
+	}
+}

@@ -16,6 +16,8 @@ const (
 	mostFolds = 8
 	// labelLength is the most bytes that unfolding may take away, as when "Show more" goes.
 	labelLength = 24
+	// chancePrefix is how far a place may seem to move, since the added text can start as that after it does.
+	chancePrefix = 3
 )
 
 // folds is what the routes of one document have shown. It is kept in the store.
@@ -37,7 +39,7 @@ func foldsNote(at *address) string { return "folds " + at.document() }
 func foldedNote(url string) string { return "folded " + url }
 
 func (f *folds) addPlace(place int) {
-	isNear := func(other int) bool { return max(place-other, other-place) <= labelLength }
+	isNear := func(other int) bool { return max(place-other, other-place) <= chancePrefix }
 	if len(f.Places) < mostFolds && !slices.ContainsFunc(f.Places, isNear) {
 		f.Places = append(f.Places, place)
 	}

@@ -103,8 +103,8 @@ func bracketed(text string, opening, closing byte) int {
 	return 0
 }
 
-// shard matches the number of a host such as img2.example.com, which a site may pick anew for each response.
-var shard = regexp.MustCompile(`://([a-z]{0,6})\d\.([a-z][\w-]*\.)`)
+// shard matches the number of an image's host such as img2.example.com, which a site may pick anew for each response.
+var shard = regexp.MustCompile(`(!\[[^\]\n]*\]\(https?://[a-z]{0,6})\d(\.[a-z][\w-]*\.)`)
 
 // Of returns a page's Fingerprint.
 func Of(page Page) (f Fingerprint) {
@@ -115,7 +115,7 @@ func Of(page Page) (f Fingerprint) {
 		f.Basis = record.Hash(page.Selectors)[:8]
 	}
 	if page.WithTargets {
-		f.Targets = record.Hash(title, shard.ReplaceAllString(content, "://$1.$2"))[:16]
+		f.Targets = record.Hash(title, shard.ReplaceAllString(content, "$1$2"))[:16]
 	}
 	if len(page.Data) > 0 {
 		f.Data = record.Hash(Timeless(JSON(page.Data)))[:16]
