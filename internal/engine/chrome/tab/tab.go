@@ -28,7 +28,7 @@ import (
 const (
 	// A tab is replaced when its wear reaches tabLife, before its process has grown much.
 	tabLife, loadWear, moveWear = 600, 4, 1
-	collectionWear              = 200
+	collectionWear              = 72
 )
 
 // ErrCrashed ends the page of a tab whose process has died.
