@@ -238,7 +238,9 @@ func TestANightOfStandInPagesCostsNothing(t *testing.T) {
 					return "<title>Tea</title>" + strings.Repeat([]string{"Assam ", "Bancha ", "Ceylon ", "Darjeeling ", "Earl "}[i], 30)
 				})})
 			}
-			night := func(flags ...string) ending { return call(t, append([]string{"crawl", site.URL, "--render=never"}, flags...)...) }
+			night := func(flags ...string) ending {
+				return call(t, append([]string{"crawl", site.URL, "--render=never"}, flags...)...)
+			}
 			for _, output := range []string{"/docs/", "/sitemap.xml", "/1.jsonl"} {
 				isBad.Store(false)
 				night("-o", dir+output).want(t, 0)
