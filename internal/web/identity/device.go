@@ -12,6 +12,9 @@ import (
 // mostViewportSide is that of an 8K screen.
 const mostViewportSide = 7680
 
+// DefaultViewport is in pixels.
+var DefaultViewport = image.Pt(1280, 720)
+
 // A Device is how the visitor's browser is set up.
 type Device struct {
 	// Languages is the browser's setting, and AcceptLanguage the header that it makes of that.
@@ -20,7 +23,7 @@ type Device struct {
 }
 
 func deviceOf(config Config) (Device, error) {
-	languages, size := config.Languages, cmp.Or(config.Viewport, image.Pt(1280, 720))
+	languages, size := config.Languages, cmp.Or(config.Viewport, DefaultViewport)
 	if len(languages) == 0 {
 		languages = []string{"en-US", "en"}
 	}

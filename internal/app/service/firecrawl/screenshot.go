@@ -12,10 +12,11 @@ import (
 	"net/http"
 
 	"github.com/yoink-browser/yoink/crawl"
+	"github.com/yoink-browser/yoink/internal/web/identity"
 )
 
 func (f Format) viewport() image.Point {
-	return cmp.Or(image.Pt(f.Viewport.Width, f.Viewport.Height), image.Pt(1280, 720))
+	return cmp.Or(image.Pt(f.Viewport.Width, f.Viewport.Height), identity.DefaultViewport)
 }
 
 // screenshot returns a data: URL.
