@@ -62,7 +62,6 @@ function hookTasks() {
 function hookWishes() {
   /** @type {Wrapper} */
   const wish = (native, self, args) => during(apply(native, self, args), "wish", callSite(0));
-  wrap(scope.Notification, "requestPermission", wish);
   wrap(FontFace.prototype, "load", wish);
   const fontSet = Object.getPrototypeOf(document.fonts);
   wrap(fontSet, "load", wish);
@@ -83,6 +82,7 @@ function hookWishes() {
 
 /** Covers what only a tab that is drawn gets an answer to. */
 function hookFrameWork() {
+  wrap(scope.Notification, "requestPermission", (native, self, args) => during(apply(native, self, args), "frame"));
   wrap(Geolocation.prototype, "getCurrentPosition", (native, self, args) => {
     const end = begin("frame");
     /** @type {(callback?: Function) => (result: unknown) => void} */
